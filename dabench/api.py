@@ -1,0 +1,159 @@
+"""Running grids and rebuilding boards. The command line and `dabench.run` both come here."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import asdict, dataclass, fields
+from itertools import product
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from dabench.board.build import Board
+from dabench.board.lines import BoardLine
+from dabench.board.output import write_board
+from dabench.engines import Engine, create_engine
+from dabench.errors import InputError
+from dabench.grid import GridFile, GridSource, read_grid
+from dabench.hashing import canonical
+from dabench.planner import Plan, plan
+from dabench.progress import GridProgress
+from dabench.registry import Registry
+from dabench.rows import Manifest, merge_rows
+from dabench.store import Store
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Folder = str | os.PathLike[str]
+RESULTS = Path("results")
+
+
+@dataclass(frozen=True)
+class PreviewLine:
+    """What running would do for one row, in numbers of runs."""
+
+    task: str
+    recipe: str
+    method: str
+    new: int
+    retry: int
+    cached: int
+    skipped: int
+    reason: str
+
+
+@dataclass(frozen=True)
+class Job:
+    """Validated grids and the folder they go to."""
+
+    files: Sequence[GridFile]
+    plan: Plan
+    store: Store
+    engine: Engine
+
+    def preview(self) -> list[PreviewLine]:
+        lines = []
+        for row in self.plan.manifest.rows:
+            states = [self._state(run_id) for run_id in row.run_ids]
+            new, retry, cached = map(states.count, ("new", "retry", "cached"))
+            skipped = len(row.runs) * len(row.candidates) if row.skipped else 0
+            key = row.key
+            lines.append(PreviewLine(key.task, key.recipe, key.method, new, retry, cached, skipped, row.skipped))
+        return lines
+
+    def execute(self, quiet: bool = False) -> Board:
+        with self.store.writing(self.plan.manifest):
+            runs = [run for run in self.plan.runs if self._state(run.id) != "cached"]
+            try:
+                with GridProgress(len(runs), len(self.plan.runs) - len(runs), quiet) as progress:
+                    for record in self.engine.execute(runs, progress.advance) if runs else ():
+                        self.store.save(record)
+                        progress.finish(record)
+            except KeyboardInterrupt:
+                self.engine.close()
+                self._write_board()  # of what did finish, in place of an earlier grid's
+                raise
+            return self._write_board()
+
+    def _write_board(self) -> Board:
+        return write_board(self.store, self.plan.manifest, [file.path for file in self.files if file.path])
+
+    def _state(self, run_id: str) -> str:
+        record = self.store.record(run_id)
+        return "new" if record is None else "cached" if record.is_final else "retry"
+
+
+@contextmanager
+def prepare(
+    grids: Sequence[GridSource], out: Folder | None, jobs: int | None, devices: str, engine: str
+) -> Iterator[list[Job]]:
+    """Validate every grid before any runs. With `out` they share one board; without, each has its own folder."""
+    if not grids:
+        raise InputError("give at least one grid")
+    registry = Registry()
+    by_folder: dict[Path, list[GridFile]] = {}
+    for file in [read_grid(grid, registry) for grid in grids]:
+        by_folder.setdefault(RESULTS / file.name if out is None else Path(out).expanduser(), []).append(file)
+    for folder in by_folder:
+        Store(folder).check_ownership()
+    with closing(create_engine(engine, jobs, devices)) as started:
+        yield [
+            Job(files, plan(files, folder, registry, started), Store(folder), started)
+            for folder, files in by_folder.items()
+        ]
+
+
+def rebuild(folders: Sequence[Folder], out: Folder | None) -> tuple[Board, Path]:
+    """One folder's board in place, or several folders' records and board in `out`."""
+    if not folders:
+        raise InputError("give at least one folder")
+    stores = [Store(Path(folder).expanduser()) for folder in folders]
+    target = Store(Path(out).expanduser()) if out else stores[0] if len(stores) == 1 else Store(RESULTS / "merged")
+    manifests = [store.manifest() for store in stores]
+    grids = {canonical(grid): grid for manifest in manifests for grid in manifest.grids}
+    merged = Manifest(grids=list(grids.values()), rows=merge_rows(row for each in manifests for row in each.rows))
+    others = [store for store in stores if store.folder.resolve() != target.folder.resolve()]
+    with target.writing(merged):
+        for store, run_id in product(others, (run_id for row in merged.rows for run_id in row.run_ids)):
+            kept = target.record(run_id)
+            if not (kept and kept.is_final) and (record := store.record(run_id)):
+                target.save(record)
+        return write_board(target, merged), target.folder
+
+
+def run(
+    grid: GridSource | Sequence[GridSource],
+    out: Folder | None = None,
+    *,
+    jobs: int | None = None,
+    devices: str = "auto",
+    engine: str = "local",
+    dry_run: bool = False,
+    quiet: bool = False,
+) -> pd.DataFrame:
+    """Run whatever a grid still lacks, write its files and return the rows of `leaderboard.csv`.
+
+    `grid` is a built-in grid's name, a YAML file, a dict with a file's content, or a list of those. A run that
+    fails is a row with that status; bad input raises `InputError` before anything trains. With `dry_run`,
+    nothing is run or written, and the result counts each row's new, retried, cached and skipped runs.
+    """
+    grids = [grid] if isinstance(grid, str | os.PathLike | Mapping) else grid
+    with prepare(grids, out, jobs, devices, engine) as prepared:
+        if dry_run:
+            return _frame(PreviewLine, [line for job in prepared for line in job.preview()])
+        return _frame(BoardLine, [line for job in prepared for line in job.execute(quiet).lines])
+
+
+def leaderboard(*folders: Folder, out: Folder | None = None) -> pd.DataFrame:
+    """Rebuild a folder's board from its records, or merge several folders into `out`."""
+    return _frame(BoardLine, rebuild(folders, out)[0].lines)
+
+
+def _frame(kind: type, lines: Sequence[Any]) -> pd.DataFrame:
+    import pandas as pd  # half a second that the command line need not pay
+
+    frame = pd.DataFrame(map(asdict, lines), columns=[column.name for column in fields(kind)])
+    optional = [column.name for column in fields(kind) if column.type in (float | None, int | None)]
+    return frame.astype(dict.fromkeys(optional, float))

@@ -1,0 +1,116 @@
+"""The board: a pure function of a manifest and its records."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from dabench.board.comparison import compare
+from dabench.board.lines import BoardLine, RunLine
+from dabench.board.selection import Selection, select
+from dabench.board.statistics import t_interval
+from dabench.hashing import canonical
+from dabench.rows import Manifest, Row
+from dabench.runs import Record
+
+FOLDERS = re.compile(
+    r"""(?<=['"])(?:[A-Za-z]:)?[/\\][^'"]*[/\\]|(?<![\w:/.])(?:[A-Za-z]:)?(?:[/\\]+[^\s'"/\\]+)+[/\\]+"""
+)
+
+
+@dataclass
+class Board:
+    lines: list[BoardLine] = field(default_factory=list)
+    runs: list[RunLine] = field(default_factory=list)
+    leading: list[list[BoardLine]] = field(default_factory=list)
+    """For each task and recipe, the lines of its leading metric."""
+
+    @property
+    def has_failures(self) -> bool:
+        return any(run.status not in ("ok", "skipped") for run in self.runs)
+
+
+def build_board(manifest: Manifest, read: Callable[[str], Record | None]) -> Board:
+    tables = defaultdict(list)
+    for row in sorted(manifest.rows, key=lambda row: row.key):
+        tables[row.key.table].append(row)
+    board = Board()
+    for rows in tables.values():  # one table's records at a time, to bound memory
+        records = {run_id: record for row in rows for run_id in row.run_ids if (record := read(run_id))}
+        by_row = [select(row, records) for row in rows]
+        selections = [selection for of_row in by_row for selection in of_row]
+        for position, (metric, higher_is_better) in enumerate(rows[0].metrics.items()):
+            lines = [_summarise(selection, metric) for selection in selections]
+            compare(selections, lines, metric, higher_is_better)
+            board.lines += lines
+            if position == 0:
+                board.leading.append(lines)
+        for row, of_row in zip(rows, by_row, strict=True):
+            board.runs += _run_lines(row, of_row, records)
+    board.lines.sort(
+        key=lambda line: (
+            line.track,
+            line.dataset,
+            line.task,
+            line.recipe,
+            line.method,
+            line.selection,
+            line.metric,
+        )
+    )
+    return board
+
+
+def _summarise(selection: Selection, metric: str) -> BoardLine:
+    row, records = selection.row, list(selection.chosen.values())
+    params = [record.run.method.params for record in records] or row.candidates[:1]
+    line = BoardLine(
+        **row.key._asdict(),
+        selection=selection.name,
+        metric=metric,
+        n=len(records),
+        params=canonical(params[0] if params.count(params[0]) == len(params) else params),
+        status=selection.status,
+        data=row.data,
+        version=" ".join(sorted({record.version for record in records})),
+        data_origin=row.data_origin,
+        role="baseline" if row.is_baseline else "reference" if row.is_reference else "method",
+        reason=_without_folders(selection.reason),
+        note=row.note,
+    )
+    if records:
+        scores = np.array([record.scores[metric] for record in records])
+        line.mean = float(scores.mean())
+        line.std = float((scores - scores[0]).std(ddof=1)) if len(records) > 1 else None
+        line.ci_low, line.ci_high = t_interval(scores) or (None, None)
+        line.seconds = round(sum(record.seconds for record in records) / len(records), 3)
+        line.steps = round(sum(record.steps for record in records) / len(records))
+    return line
+
+
+def _run_lines(row: Row, selections: list[Selection], records: Mapping[str, Record]) -> Iterator[RunLine]:
+    for seed, run_ids in row.runs.items():
+        chosen = {each.name: each.chosen[seed].id for each in selections if seed in each.chosen}
+        for run_id, params in zip(run_ids or [""] * len(row.candidates), row.candidates, strict=True):
+            record = records.get(run_id)
+            for metric in sorted(row.metrics):
+                yield RunLine(
+                    **row.key._asdict(),
+                    run_id=run_id,
+                    params=canonical(params),
+                    seed=seed,
+                    status=record.status if record else "skipped" if row.skipped else "incomplete",
+                    metric=metric,
+                    value=record.scores.get(metric) if record else None,
+                    seconds=round(record.seconds, 3) if record else None,
+                    steps=record.steps if record else None,
+                    selected_by=" ".join(name for name in chosen if chosen[name] == run_id),
+                    reason=_without_folders(record.reason) if record else row.skipped,
+                )
+
+
+def _without_folders(reason: str) -> str:
+    """Boards get published, so of a path in an error only the file's name stays."""
+    return FOLDERS.sub("", " ".join(reason.split()))[:500]

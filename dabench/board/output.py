@@ -1,0 +1,31 @@
+"""Writes the board's files."""
+
+from collections.abc import Collection
+from importlib import resources
+from pathlib import Path
+
+from jinja2 import Template
+
+from dabench.board.build import Board, build_board
+from dabench.board.csvfile import to_csv
+from dabench.board.lines import BoardLine, RunLine
+from dabench.board.summary import LEGEND, summarise
+from dabench.files import write_atomically
+from dabench.rows import Manifest
+from dabench.store import Store
+from dabench.yamlfile import dump_documents
+
+
+def write_board(store: Store, manifest: Manifest, inputs: Collection[Path] = ()) -> Board:
+    """`inputs` are the user's grid files, which stay as they are even if they lie in the output folder."""
+    board = build_board(manifest, store.record)
+    page = Template(resources.files(__package__).joinpath("page.html.jinja").read_text("utf-8"), autoescape=True)
+    for name, text in {
+        "leaderboard.csv": to_csv(BoardLine, board.lines),
+        "runs.csv": to_csv(RunLine, board.runs),
+        "grid.yaml": dump_documents(manifest.grids),
+        "index.html": page.render(tables=summarise(board), legend=LEGEND),
+    }.items():
+        if (store.folder / name).resolve() not in inputs:
+            write_atomically(store.folder / name, text)
+    return board

@@ -1,0 +1,59 @@
+"""Chooses one run for each seed of a row. It reads criteria and never a test score."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from dabench.rows import Row
+from dabench.runs import Record
+
+FIXED = "fixed"
+ORACLE = "oracle"
+
+
+@dataclass(frozen=True)
+class Selection:
+    row: Row
+    name: str
+    chosen: dict[int, Record]
+    """By seed. A seed that failed is absent."""
+    status: str
+    reason: str
+
+    @property
+    def is_ranked(self) -> bool:
+        return self.status == "ok" and self.name != ORACLE and not self.row.is_reference
+
+
+def select(row: Row, records: Mapping[str, Record]) -> list[Selection]:
+    """The row by its recipe's criterion and, where params were searched, by the oracle too."""
+    if len(row.candidates) == 1:
+        return [_select(row, FIXED, records)]
+    has_oracle = any(ORACLE in records[run_id].criteria for run_id in row.run_ids if run_id in records)
+    return [_select(row, name, records) for name in (row.criterion, ORACLE)[: 1 + has_oracle]]
+
+
+def _select(row: Row, criterion: str, records: Mapping[str, Record]) -> Selection:
+    if row.skipped:
+        return Selection(row, criterion, {}, "skipped", row.skipped)
+    chosen, failures = {}, {}
+    for seed, run_ids in row.runs.items():
+        found = [records[run_id] for run_id in run_ids if run_id in records]
+        usable = [record for record in found if record.status == "ok"]
+        # Divergence is seen without labels, so such a candidate simply loses. One that crashed might have won.
+        crashed = [record for record in found if not record.is_final]
+        if crashed:
+            failures[seed] = crashed[0].status, crashed[0].reason
+        elif len(found) < len(run_ids):
+            failures[seed] = "incomplete", "not run yet"
+        elif not usable:
+            failures[seed] = found[0].status, found[0].reason
+        elif criterion == FIXED:
+            chosen[seed] = usable[0]
+        elif any(criterion not in record.criteria for record in usable):
+            failures[seed] = "failed", f"the track does not compute the criterion {criterion!r}"
+        else:
+            chosen[seed] = max(usable, key=lambda record: record.criteria[criterion])
+    if not failures:
+        return Selection(row, criterion, chosen, "ok", "")
+    status, reason = min(failures.values(), key=lambda failure: failure[0] == "incomplete")
+    return Selection(row, criterion, chosen, status, f"{len(failures)} of {len(row.runs)} seeds: {reason}")

@@ -1,0 +1,51 @@
+"""Checks plugins that are slow to import, and expands a method's params into candidates. Runs in a worker."""
+
+import math
+from itertools import product
+from typing import Any
+
+from dabench import source
+from dabench.errors import InputError, explain
+from dabench.hashing import canonical
+from dabench.names import match_keys
+from dabench.params import declarations
+
+MAX_CANDIDATES = 10_000
+
+
+def load_plugin(target: str, base: type = object) -> tuple[Any, str]:
+    """`source.load`, for which a plugin that cannot be used is bad input."""
+    try:
+        plugin, code = source.load(target)
+    except (Exception, SystemExit) as error:
+        raise InputError(f"{target} failed to load: {explain(error)}") from error
+    if not (isinstance(plugin, type) and issubclass(plugin, base)):
+        raise InputError(f"{target} must be a subclass of {base.__name__}")
+    return plugin, code
+
+
+def check_import(target: str) -> None:
+    load_plugin(target)
+
+
+def expand(target: str, track: str, given: dict[str, Any], search: bool) -> list[dict[str, Any]]:
+    """Every combination of the listed values, validated and with defaults filled in.
+
+    Those nearest the defaults come first, so that ties do not depend on the order in the grid.
+    """
+    method, _ = load_plugin(target, load_plugin(track)[0].method_type)
+    declared = declarations(method)
+    axes: dict[str, list[Any]] = {}
+    if search:
+        axes = {name: list(param.search) for name, param in declared.items() if param.search}
+        if not axes:
+            raise InputError("`search` is true, but the method declares no values to search")
+    for name, value in match_keys(given, declared, "param").items():
+        axes[name] = value if isinstance(value, list) else [value]
+        if not axes[name]:
+            raise InputError(f"the list of values for {name!r} is empty")
+    if (count := math.prod(map(len, axes.values()))) > MAX_CANDIDATES:
+        raise InputError(f"the params give {count:,} combinations, more than the limit of {MAX_CANDIDATES:,}")
+    instances = [method(**dict(zip(axes, values, strict=True))) for values in product(*axes.values())]
+    distinct = {(len(instance.overrides), canonical(instance.params)): instance.params for instance in instances}
+    return [distinct[key] for key in sorted(distinct)]

@@ -1,0 +1,112 @@
+"""The `dabench` command. Each subcommand imports what it needs, so that `--help` and `list` answer at once."""
+
+import io
+import signal
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from dabench import __version__
+from dabench.cli import data
+from dabench.errors import InputError
+
+app = typer.Typer(
+    help="Fair, fast benchmarks for domain adaptation and transfer learning. Start with: dabench run quick",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.add_typer(data.app, name="data")
+
+
+class Kind(StrEnum):
+    methods = "methods"
+    datasets = "datasets"
+    grids = "grids"
+    recipes = "recipes"
+    backbones = "backbones"
+    tracks = "tracks"
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"dabench {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None: ...
+
+
+@app.command()
+def run(
+    grids: Annotated[list[str], typer.Argument(metavar="GRID...", help="A built-in grid's name, or a YAML file.")],
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="The output folder. [default: results/GRID]")] = None,
+    jobs: Annotated[int | None, typer.Option(metavar="N", help="Worker processes. [default: one a core]")] = None,
+    devices: Annotated[str, typer.Option(help="auto, cpu, cuda, or GPU numbers such as 0,1.")] = "auto",
+    engine: Annotated[str, typer.Option(help="Where runs execute.")] = "local",
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what is new, cached or skipped.")] = False,
+) -> None:
+    """Run what a grid still lacks, and write its leaderboard."""
+    from dabench.api import prepare
+    from dabench.cli.tables import show_board, show_preview
+
+    failed = False
+    with prepare(grids, out, jobs, devices, engine) as prepared:
+        for job in prepared:
+            if dry_run:
+                show_preview(job.preview(), job.store.folder)
+                continue
+            try:
+                board = job.execute()
+            except KeyboardInterrupt:
+                print("Stopped. Finished runs are kept, and the same command resumes.", file=sys.stderr)
+                raise
+            show_board(board, job.store.folder)
+            failed |= board.has_failures
+    raise typer.Exit(int(failed))
+
+
+@app.command()
+def leaderboard(
+    folders: Annotated[list[Path], typer.Argument(metavar="DIR...", help="Output folders of `dabench run`.")],
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="[default: DIR itself, or results/merged for several]")
+    ] = None,
+) -> None:
+    """Rebuild a board from its records, or merge several."""
+    from dabench.api import rebuild
+    from dabench.cli.tables import show_board
+
+    board, folder = rebuild(folders, out)
+    show_board(board, folder)
+    raise typer.Exit(int(board.has_failures))
+
+
+@app.command("list")
+def list_plugins(
+    kind: Annotated[Kind, typer.Argument(case_sensitive=False)],
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+) -> None:
+    """List the installed plugins of one kind."""
+    from dabench.cli.listing import show_plugins
+
+    show_plugins(kind.removesuffix("s"), as_json)
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # a scheduler's stop is as orderly as Ctrl-C
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a console without ★ still gets its board
+    try:
+        app()
+    except (InputError, OSError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(2)

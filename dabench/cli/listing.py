@@ -1,0 +1,35 @@
+"""Prints the registry."""
+
+import json
+import sys
+from dataclasses import asdict
+
+from dabench.errors import InputError
+from dabench.registry import Registry, install_command
+
+
+def show_plugins(kind: str, as_json: bool) -> None:
+    registry = Registry()
+    entries = [
+        {**asdict(claim.spec), "provider": claim.provider, "install": install_command(claim.spec)}
+        for claim in registry.claims(kind)
+    ]
+    if as_json:
+        print(json.dumps(entries, indent=2))
+    else:
+        from dabench.cli.console import console, new_table
+
+        table = new_table(("name", "track", "summary"))
+        for entry in entries:
+            remarks = (
+                entry["summary"],
+                entry["paper"] and f"({entry['paper']})",
+                entry["needs"] and f"Needs {', '.join(entry['needs'])}.",
+                entry["install"] and f"Unavailable: {entry['install']}",
+            )
+            table.add_row(entry["name"], entry["track"] or "any", " ".join(filter(None, remarks)))
+        console.print(table)
+    for problem in registry.broken:
+        print(f"warning: {problem}", file=sys.stderr)
+    if clashes := {registry.clash(kind, entry["name"]) for entry in entries} - {""}:
+        raise InputError("\n".join(sorted(clashes)))

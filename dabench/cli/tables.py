@@ -1,0 +1,40 @@
+"""Prints boards and dry runs."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from dabench.api import PreviewLine
+from dabench.board.build import Board
+from dabench.board.summary import LEGEND, summarise
+from dabench.cli.console import console, new_table
+
+STYLES = {"best": "bold green", "worse": "red", "failed": "yellow", "unranked": "dim", "plain": ""}
+STATES = ("new", "retry", "cached", "skipped")
+
+
+def show_board(board: Board, folder: Path) -> None:
+    for summary in summarise(board):
+        table = new_table(summary.headers, numeric={0, 2, 3, 4, 5, 6})
+        for row in summary.rows:
+            table.add_row(*row.cells, style=STYLES[row.tone])
+        console.print(f"\n{summary.title}", style="bold")
+        console.print(table)
+        for note in summary.notes:
+            console.print(note, style="dim")
+    console.print(f"\n{LEGEND}", style="dim")
+    console.print(f"Wrote {folder / 'leaderboard.csv'}, runs.csv and index.html", soft_wrap=True)
+    if failed := next((run for run in board.runs if run.status == "failed"), None):
+        console.print(
+            f"A failed run's traceback is in its record, as in {folder / 'records' / failed.run_id}.json",
+            soft_wrap=True,
+        )
+
+
+def show_preview(lines: Sequence[PreviewLine], folder: Path) -> None:
+    table = new_table(("task", "recipe", "method", *STATES, ""), numeric={3, 4, 5, 6})
+    for line in lines:
+        counts = (str(getattr(line, state) or "") for state in STATES)
+        table.add_row(line.task, line.recipe, line.method, *counts, line.reason)
+    console.print(table)
+    totals = ", ".join(f"{sum(getattr(line, state) for line in lines)} {state}" for state in STATES)
+    console.print(f"{folder}: {totals}", soft_wrap=True)

@@ -1,0 +1,35 @@
+"""What a running method knows about its run."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from dabench.hashing import digest
+
+if TYPE_CHECKING:
+    from dabench.training.recipe import Recipe
+
+
+@dataclass
+class Context:
+    recipe: Recipe
+    seed: int
+    parts: Mapping[str, Any] = field(default_factory=dict)
+    """The classes of the plugins that the recipe uses, by kind."""
+    device: str = "cpu"
+    precision: str = "fp32"
+    report: Callable[[float], None] = lambda fraction: None
+    """Tells the progress display what fraction of the run is done."""
+    steps: int = 0
+    """Optimisation steps taken so far, over all stages."""
+
+    def seed_for(self, purpose: str) -> int:
+        """A seed that depends only on the run's seed and the purpose, so it is the same for every method."""
+        return int(digest(self.seed, purpose), 16) % 2**32
+
+    def rng(self, purpose: str) -> np.random.Generator:
+        return np.random.default_rng(self.seed_for(purpose))

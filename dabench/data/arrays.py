@@ -1,0 +1,55 @@
+"""Decodes data once into arrays that every worker maps from disk."""
+
+import json
+import shutil
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from filelock import FileLock
+
+from dabench.data.raw import RawData
+from dabench.files import cache_folder, write_atomically
+from dabench.hashing import digest
+from dabench.source import source_hash
+
+INDEX = "index.json"
+
+
+def cached_arrays(decode: Callable[..., Mapping[str, np.ndarray]], *arguments: Any) -> dict[str, np.ndarray]:
+    """`decode(*arguments)` as read-only arrays, computed again only when its source or arguments change.
+
+    `decode` is a module-level function. Each argument is a `RawData` or a JSON value.
+    """
+    inputs = [argument.checksums if isinstance(argument, RawData) else argument for argument in arguments]
+    key = digest(decode.__module__, decode.__qualname__, source_hash(decode.__module__), inputs)
+    folder = cache_folder() / "arrays" / key
+    if (arrays := _open(folder)) is not None:
+        return arrays
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder.with_suffix(".lock")):
+        if (arrays := _open(folder)) is not None:
+            return arrays
+        decoded = decode(*arguments)
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir()
+        for position, array in enumerate(decoded.values()):
+            np.save(folder / f"{position}.npy", array, allow_pickle=False)
+        write_atomically(folder / INDEX, json.dumps(list(decoded)))  # last: it marks the folder as whole
+        return _map(folder)
+
+
+def _open(folder: Path) -> dict[str, np.ndarray] | None:
+    try:
+        return _map(folder)
+    except (OSError, ValueError, EOFError):  # absent or cut short
+        return None
+
+
+def _map(folder: Path) -> dict[str, np.ndarray]:
+    names = json.loads((folder / INDEX).read_bytes())
+    return {
+        name: np.asarray(np.load(folder / f"{position}.npy", mmap_mode="r", allow_pickle=False))
+        for position, name in enumerate(names)
+    }

@@ -1,0 +1,93 @@
+"""A warm worker process, and the handle that drives it."""
+
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable
+from multiprocessing.connection import Connection
+from queue import SimpleQueue
+from typing import Any, Literal
+
+from dabench.errors import explain
+
+ENVIRONMENT = {
+    # Many one-thread workers beat one with many threads, and their sums do not depend on --jobs.
+    "OMP_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "VECLIB_MAXIMUM_THREADS": "1",
+    # Otherwise glibc gives each step's activations back to the kernel and faults them in again.
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(512 << 20),
+    "PYTHONHASHSEED": "0",
+}
+REPORT_SECONDS = 0.2
+
+Message = tuple[Literal["progress", "result", "error"], Any]
+
+
+class Worker:
+    """One process with its own pipe, so that its death costs one run and no other worker."""
+
+    def __init__(self) -> None:
+        # loky, unlike multiprocessing, does not run the user's script again in the child.
+        from joblib.externals.loky.backend import get_context
+
+        context = get_context("loky")
+        self.connection, theirs = context.Pipe()
+        self._process = context.Process(target=_serve, args=(theirs,), env=ENVIRONMENT)
+        self._process.start()
+        theirs.close()
+
+    @property
+    def is_alive(self) -> bool:
+        return self._process.is_alive()
+
+    def submit(self, function: Callable[..., Any], *arguments: Any, with_report: bool = False) -> None:
+        """With `with_report`, the function's last argument is a callable that sends progress."""
+        self.connection.send((function, arguments, with_report))
+
+    def receive(self) -> Message:
+        try:
+            return self.connection.recv()
+        except (EOFError, ConnectionError):
+            self._process.join()
+            code = self._process.exitcode
+            cause = f"was killed by {signal.Signals(-code).name}" if code < 0 else f"exited with status {code}"
+            return "error", f"the worker process {cause}" + (", perhaps out of memory" if code == -9 else "")
+
+    def stop(self) -> None:
+        self.connection.close()
+        if self.is_alive:
+            os.kill(self._process.pid, getattr(signal, "SIGKILL", signal.SIGTERM))
+        self._process.join()
+
+
+def _serve(connection: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the driver's to handle
+    requests: SimpleQueue[Any] = SimpleQueue()
+    threading.Thread(target=_listen, args=(connection, requests), daemon=True).start()
+    reported = 0.0
+
+    def report(fraction: float) -> None:
+        nonlocal reported
+        if time.monotonic() - reported > REPORT_SECONDS:
+            reported = time.monotonic()
+            connection.send(("progress", fraction))
+
+    while True:
+        function, arguments, with_report = requests.get()
+        try:
+            connection.send(("result", function(*arguments, *[report] * with_report)))
+        except (Exception, SystemExit) as error:
+            connection.send(("error", explain(error)))
+
+
+def _listen(connection: Connection, requests: SimpleQueue[Any]) -> None:
+    """The pipe closes however the driver ends, so no worker outlives it, even in mid-run."""
+    try:
+        while True:
+            requests.put(connection.recv())
+    finally:
+        os._exit(1)

@@ -1,0 +1,61 @@
+"""Scores of test rows, written so that one call serves a single run or a whole bootstrap.
+
+Each takes `truth` (rows), `predicted` (runs x rows) and `counts` (replicates x rows: how often each row is
+drawn), and returns replicates x runs.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+Formula = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
+
+
+@dataclass(frozen=True)
+class Metric:
+    formula: Formula
+    higher_is_better: bool
+
+    def score(self, truth: np.ndarray, output: np.ndarray) -> float:
+        return float(self.formula(truth, decisions(output)[None], np.ones((1, len(truth))))[0, 0])
+
+
+def decisions(output: np.ndarray) -> np.ndarray:
+    """The likeliest class for probabilities; the values themselves for regression."""
+    return output.argmax(axis=1) if output.ndim == 2 else output.astype(np.float64)
+
+
+def _weighted_mean(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    return weights @ values.T / weights.sum(axis=1, keepdims=True)
+
+
+def accuracy(truth: np.ndarray, predicted: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    return _weighted_mean(predicted == truth, counts)
+
+
+def balanced_accuracy(truth: np.ndarray, predicted: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """The mean recall over the classes that are present."""
+    class_sizes = np.stack([np.bincount(truth, weights=drawn) for drawn in counts])
+    return accuracy(truth, predicted, counts / np.maximum(class_sizes, 1)[:, truth])
+
+
+def rmse(truth: np.ndarray, predicted: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    return np.sqrt(_weighted_mean((predicted - truth) ** 2, counts))
+
+
+def r2(truth: np.ndarray, predicted: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """For a constant truth: 1 if the prediction is exact and 0 if not, as in scikit-learn."""
+    centred = (truth - truth[0])[None]
+    square = _weighted_mean(centred**2, counts)
+    variance = square - _weighted_mean(centred, counts) ** 2
+    error = _weighted_mean((predicted - truth) ** 2, counts)
+    return 1 - np.divide(error, variance, out=(error > 0).astype(float), where=variance > 1e-12 * square)
+
+
+METRICS = {
+    "accuracy": Metric(accuracy, higher_is_better=True),
+    "balanced_accuracy": Metric(balanced_accuracy, higher_is_better=True),
+    "rmse": Metric(rmse, higher_is_better=False),
+    "r2": Metric(r2, higher_is_better=True),
+}

@@ -1,0 +1,127 @@
+"""Turns grids into rows and runs. Whatever can be refused is refused here, before anything trains."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import product
+from os.path import relpath
+from pathlib import Path
+from typing import Any
+
+from dabench.engines import Engine
+from dabench.errors import InputError, within
+from dabench.grid import Grid, GridFile
+from dabench.hashing import canonical, digest
+from dabench.hookspecs import Spec
+from dabench.registry import Registry
+from dabench.resolver import ResolvedMethod, ResolvedRecipe, ResolvedTask, Resolver
+from dabench.rows import Manifest, Row, RowKey, merge_rows
+from dabench.runs import Run, Setting
+
+MAX_RUNS = 1_000_000
+
+
+@dataclass(frozen=True)
+class Plan:
+    manifest: Manifest
+    runs: list[Run]
+    """Seed by seed, so that the early runs are a fair sample of the work and an interrupted board is even."""
+
+
+def plan(files: Sequence[GridFile], out: Path, registry: Registry, engine: Engine) -> Plan:
+    grids, rows, runs = [], [], {}
+    for file in files:
+        for grid in file.grids:
+            with within(file.label):
+                expansion = _Expansion(grid, Resolver(grid.track, registry, engine))
+                grids.append(expansion.expand(file.folder, out))
+            rows += expansion.rows.values()
+            runs.update(expansion.runs)
+    return Plan(Manifest(grids=grids, rows=merge_rows(rows)), sorted(runs.values(), key=lambda run: run.seed))
+
+
+@dataclass
+class _Expansion:
+    grid: Grid
+    resolver: Resolver
+    rows: dict[RowKey, Row] = field(default_factory=dict)
+    runs: dict[str, Run] = field(default_factory=dict)
+
+    def expand(self, folder: Path, out: Path) -> dict[str, Any]:
+        """Add the rows and runs. Returns the grid with its defaults spelt out and its paths relative to `out`."""
+        grid, resolver = self.grid, self.resolver
+        # Cheap checks first, so that a slip is not reported only after an import or a download.
+        self._check_size(len(grid.methods))
+        for entry in grid.methods:
+            resolver.spec("method", entry.name)
+        recipes = [{"name": resolver.spec("recipe", choice.name).name, **choice.options} for choice in grid.recipe]
+        datasets = [resolver.dataset(choice, folder) for choice in grid.tasks]
+        methods = [resolver.method(entry) for entry in grid.methods]
+        self._check_size(sum(len(method.candidates) for method in methods))
+        bf16_is_native = resolver.engine.bf16_is_native
+
+        for task, choice in product([resolver.task(*dataset) for dataset in datasets], grid.recipe):
+            recipe = resolver.recipe(choice, task)
+            setting = Setting(
+                task=task.name,
+                data=task.fingerprint,
+                precision=recipe.recipe.choose_precision(bf16_is_native),
+                parts={"track": resolver.track_part, "dataset": task.part, **recipe.parts},
+            )
+            for method in methods:
+                self._add_row(setting, task, recipe, method)
+
+        def from_out(path: Path) -> Path:
+            return Path(relpath(path, out.resolve()))
+
+        return {
+            "track": resolver.track_spec.name,
+            "recipe": recipes,
+            "seeds": grid.seeds,
+            "tasks": [{"dataset": spec.name, **dataset.with_paths(from_out).params} for spec, dataset in datasets],
+            "methods": [_as_entry(method) for method in methods],
+        }
+
+    def _add_row(self, setting: Setting, task: ResolvedTask, recipe: ResolvedRecipe, method: ResolvedMethod) -> None:
+        key = RowKey(self.resolver.track_spec.name, task.spec.name, task.name, recipe.name, method.label)
+        if key in self.rows:
+            raise InputError(f"two entries give the row {key}. Remove one, or give a method its own `label`")
+        skipped = _unmet_needs([*recipe.specs, method.spec], task.traits | recipe.recipe.traits)
+        ids: dict[int, list[str]] = {seed: [] for seed in self.grid.seeds}
+        for seed, part in product(self.grid.seeds, [] if skipped else method.candidates):
+            run = Run(setting=setting, method=part, privileged=method.spec.privileged, seed=seed)
+            self.runs[run.id] = run
+            ids[seed].append(run.id)
+        self.rows[key] = Row(
+            key=key,
+            setting=setting.id,
+            method_id=digest([part.model_dump() for part in method.candidates], method.spec.privileged),
+            data=task.fingerprint,
+            data_origin=task.data_origin,
+            metrics=task.metrics,
+            criterion=recipe.recipe.selection,
+            is_baseline=method.label == self.resolver.track.baseline,
+            is_reference=bool(method.spec.privileged),
+            note=method.spec.note,
+            skipped=skipped,
+            candidates=[part.params for part in method.candidates],
+            runs=ids,
+        )
+
+    def _check_size(self, candidates: int) -> None:
+        size = len(self.grid.tasks) * len(self.grid.recipe) * len(self.grid.seeds) * candidates
+        if size > MAX_RUNS:
+            raise InputError(f"the grid has {size:,} runs, more than the limit of {MAX_RUNS:,}")
+
+
+def _as_entry(method: ResolvedMethod) -> dict[str, Any]:
+    params = {}
+    for name in method.candidates[0].params:
+        values = list({canonical(part.params[name]): part.params[name] for part in method.candidates}.values())
+        params[name] = values if len(values) > 1 or isinstance(values[0], list) else values[0]
+    label = {} if method.label == method.spec.name else {"label": method.label}
+    return {"name": method.spec.name, **label, "params": params}
+
+
+def _unmet_needs(specs: list[Spec], traits: frozenset[str]) -> str:
+    unmet = ((spec, [need for need in spec.needs if need not in traits]) for spec in specs)
+    return "; ".join(f"{spec.name} needs {' and '.join(needs)}" for spec, needs in unmet if needs)

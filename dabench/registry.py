@@ -1,0 +1,87 @@
+"""Finds the installed plugins. One that is broken costs only itself."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from importlib import metadata, resources
+from pathlib import Path
+
+import pluggy
+
+from dabench.errors import InputError, explain
+from dabench.hookspecs import Hooks, Spec
+from dabench.names import fold, match_name
+
+GROUP = "dabench"
+KINDS = ("method", "dataset", "backbone", "recipe", "track", "grid", "catalogue")
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A spec and the entry point that registered it."""
+
+    spec: Spec
+    provider: str
+
+
+class Registry:
+    def __init__(self) -> None:
+        self.broken: list[str] = []
+        self._claims: dict[str, dict[str, list[Claim]]] = {kind: defaultdict(list) for kind in KINDS}
+        # One by one: pluggy's own loader stops at the first failure and drops repeated names silently.
+        for entry in sorted(metadata.entry_points(group=GROUP), key=lambda entry: entry.value):
+            provider = f"{entry.dist.name if entry.dist else entry.name} ({entry.value})"
+            try:
+                specs = _collect(entry.load())
+            except (Exception, SystemExit) as error:
+                self.broken.append(f"the plugin {provider} failed to load: {explain(error)}")
+                continue
+            for kind, spec in specs:
+                self._claims[kind][fold(spec.name)].append(Claim(spec, provider))
+
+    def claims(self, kind: str) -> list[Claim]:
+        return [claim for _, rivals in sorted(self._claims[kind].items()) for claim in rivals]
+
+    def clash(self, kind: str, name: str) -> str:
+        """Who disputes this name, or nothing."""
+        rivals = self._claims[kind][fold(name)]
+        providers = " and ".join(claim.provider for claim in rivals)
+        return f"the {kind} {name!r} is claimed by {providers}; rename or remove one" if rivals[1:] else ""
+
+    def get(self, kind: str, name: str) -> Spec:
+        """The usable plugin of that name, or an error that says why there is none."""
+        try:
+            name = match_name(name, (claim.spec.name for claim in self.claims(kind)), kind)
+        except InputError as error:
+            raise InputError("\nNote: ".join([str(error), *self.broken])) from None
+        if clash := self.clash(kind, name):
+            raise InputError(clash)
+        spec = self._claims[kind][fold(name)][0].spec
+        if command := install_command(spec):
+            raise InputError(f"the {kind} {name!r} needs a package that is not installed. Run: {command}")
+        return spec
+
+
+def install_command(spec: Spec) -> str:
+    """The command that installs what the plugin lacks, or nothing."""
+    missing = [name for name in spec.requires if not any(metadata.distributions(name=name))]
+    return f"pip install {' '.join(missing)}" if missing else ""
+
+
+def resource_path(spec: Spec) -> Path:
+    """The file that a grid's or catalogue's spec points at."""
+    package, _, name = spec.target.partition(":")
+    return Path(str(resources.files(package) / name))
+
+
+def _collect(plugin: object) -> list[tuple[str, Spec]]:
+    manager = pluggy.PluginManager(GROUP)
+    manager.add_hookspecs(Hooks)
+    manager.register(plugin)
+    manager.check_pending()
+    specs = [
+        (kind, spec) for kind in KINDS for result in getattr(manager.hook, f"dabench_{kind}s")() for spec in result
+    ]
+    for kind, spec in specs:
+        if not isinstance(spec, Spec):
+            raise TypeError(f"dabench_{kind}s must return Spec objects, not {spec!r}")
+    return specs

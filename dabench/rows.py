@@ -1,0 +1,77 @@
+"""What a grid asks for: one row for each task, recipe and method, and the runs behind it."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from dabench.errors import InputError
+from dabench.runs import FORMAT, Frozen, RunId
+
+
+class RowKey(NamedTuple):
+    track: str
+    dataset: str
+    task: str
+    recipe: str
+    method: str
+
+    @property
+    def table(self) -> tuple[str, ...]:
+        """Rows that share this are ranked together."""
+        return self.track, self.dataset, self.task, self.recipe
+
+    def __str__(self) -> str:
+        return f"{self.method!r} on {self.task!r} under {self.recipe!r}"
+
+
+class Row(Frozen):
+    key: RowKey
+    setting: str
+    """Rows are compared only if this is the same: the id of their data, precision and shared code."""
+    method_id: str
+    """Seeds are averaged only if this is the same: the id of the method's code and candidates."""
+    data: str
+    data_origin: str
+    metrics: dict[str, bool]
+    """Whether higher is better. The first leads."""
+    criterion: str
+    is_baseline: bool
+    is_reference: bool
+    note: str
+    skipped: str
+    """Why the method does not apply here, if it does not."""
+    candidates: list[dict[str, Any]]
+    """The params to choose among. The earlier wins a tie."""
+    runs: dict[int, list[RunId]]
+    """For each seed, the id of each candidate's run."""
+
+    @property
+    def run_ids(self) -> list[str]:
+        return [run_id for ids in self.runs.values() for run_id in ids]
+
+
+class Manifest(Frozen):
+    """Says which of a folder's records count. The others are superseded."""
+
+    format: int = FORMAT
+    grids: list[dict[str, Any]]
+    rows: list[Row]
+
+
+def merge_rows(rows: Iterable[Row]) -> list[Row]:
+    """Join the seeds of rows with one key, and refuse to put unlike runs on one table."""
+    merged: dict[RowKey, Row] = {}
+    first_of_table: dict[tuple[str, ...], Row] = {}
+    for row in rows:
+        first = first_of_table.setdefault(row.key.table, row)
+        if first.setting != row.setting:
+            cause = "data" if first.data != row.data else "code or precision"
+            raise InputError(
+                f"the runs of {first.key} and of {row.key} differ in their {cause}, so they cannot be compared."
+                " Run them again with one installation and one copy of the data"
+            )
+        earlier = merged.setdefault(row.key, row)
+        if earlier.method_id != row.method_id:
+            raise InputError(f"the row {row.key} comes twice with different code or params. Give one its own `label`")
+        if earlier is not row:
+            merged[row.key] = row.model_copy(update={"runs": dict(sorted((earlier.runs | row.runs).items()))})
+    return list(merged.values())

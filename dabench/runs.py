@@ -1,0 +1,102 @@
+"""A run, and the record it leaves."""
+
+import base64
+import io
+import zlib
+from functools import cached_property
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field
+
+from dabench import __version__
+from dabench.hashing import digest
+
+FORMAT = 1
+
+# An id becomes a file name, and may come from someone else's folder.
+RunId = Annotated[str, Field(pattern=r"^[0-9a-f]{20}$")]
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Part(Frozen):
+    """A plugin as one run uses it."""
+
+    name: str
+    target: str
+    code: str
+    params: dict[str, Any] = {}
+
+
+class Setting(Frozen):
+    """What all the runs that are ranked together share."""
+
+    task: str
+    data: str
+    precision: str
+    parts: dict[str, Part]
+    """The track, dataset and recipe, and whatever plugins the recipe uses, by kind."""
+
+    @cached_property
+    def id(self) -> str:
+        # The dataset's options may hold local paths. The task's name and fingerprint stand for them.
+        return digest(self.model_dump(exclude={"parts": {"dataset": {"params"}}}))
+
+
+class Run(Frozen):
+    """Everything a worker needs. It holds no label and nothing of the grid's order."""
+
+    setting: Setting
+    method: Part
+    privileged: tuple[str, ...]
+    seed: int
+
+    @cached_property
+    def id(self) -> str:
+        method = self.method
+        return digest(
+            self.setting.id,
+            method.name,
+            method.target,
+            method.code,
+            method.params,
+            self.privileged,
+            self.seed,
+        )
+
+    def __str__(self) -> str:
+        return f"{self.method.name} on {self.setting.task}, seed {self.seed}"
+
+
+class Record(Frozen):
+    format: int = FORMAT
+    version: str = __version__
+    id: RunId
+    run: Run
+    status: Literal["ok", "failed", "diverged", "timeout"]
+    reason: str = ""
+    traceback: str = ""
+    seconds: float = 0.0
+    steps: int = 0
+    scores: dict[str, float] = {}
+    criteria: dict[str, float] = {}
+    provenance: dict[str, Any] = {}
+    arrays: dict[str, str] = {}
+    """Each is an .npy file, deflated, in base64."""
+
+    @property
+    def is_final(self) -> bool:
+        """Whether running again would be pointless: divergence repeats, a crash may not."""
+        return self.status in ("ok", "diverged")
+
+    def array(self, name: str) -> np.ndarray:
+        return np.load(io.BytesIO(zlib.decompress(base64.b64decode(self.arrays[name]))), allow_pickle=False)
+
+
+def encode_array(array: np.ndarray) -> str:
+    buffer = io.BytesIO()
+    np.save(buffer, array, allow_pickle=False)
+    return base64.b64encode(zlib.compress(buffer.getvalue(), level=1)).decode()

@@ -1,0 +1,84 @@
+"""An output folder: its manifest, one file for each record, and the board's files."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+from filelock import FileLock, Timeout
+from pydantic import ValidationError
+
+from dabench.errors import InputError
+from dabench.files import write_atomically
+from dabench.rows import Manifest
+from dabench.runs import FORMAT, Record
+
+MANIFEST = "dabench-manifest.json"
+BOARD_FILES = ("leaderboard.csv", "runs.csv", "grid.yaml", "index.html")
+
+Stored = TypeVar("Stored", Manifest, Record)
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def check_ownership(self) -> None:
+        """Refuse a folder in which writing would replace someone else's files."""
+        if any(path.is_file() for path in (self.folder, *self.folder.parents)):
+            raise InputError(f"the output folder {self.folder} is a file, or lies under one")
+        if (self.folder / MANIFEST).exists():
+            _read(self.folder / MANIFEST, Manifest)  # refuses a newer format
+        elif foreign := [name for name in BOARD_FILES if (self.folder / name).exists()]:
+            raise InputError(
+                f"{self.folder} holds {', '.join(foreign)}, which dabench did not write. Choose another output folder"
+            )
+
+    @contextmanager
+    def writing(self, manifest: Manifest) -> Iterator[None]:
+        """Take the folder for this process and make `manifest` the one that counts."""
+        self.check_ownership()
+        lock = FileLock(self.folder / ".dabench.lock", blocking=False)
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            lock.acquire()
+        except Timeout:
+            raise InputError(f"another dabench is writing to {self.folder}. Wait, or choose another folder") from None
+        try:
+            write_atomically(self.folder / MANIFEST, manifest.model_dump_json())
+            yield
+        finally:
+            lock.release()
+
+    def manifest(self) -> Manifest:
+        path = self.folder / MANIFEST
+        if not path.is_file():
+            raise InputError(f"{self.folder} is not a folder of dabench results: it has no {MANIFEST}")
+        if (manifest := _read(path, Manifest)) is None:
+            raise InputError(f"{path} is damaged. Run the grid again to restore it; finished runs are kept")
+        return manifest
+
+    def record(self, run_id: str) -> Record | None:
+        """None if the run has not finished, or its file is damaged."""
+        record = _read(self._path(run_id), Record)
+        return record if record and record.id == run_id else None
+
+    def save(self, record: Record) -> None:
+        write_atomically(self._path(record.id), record.model_dump_json(indent=1))
+
+    def _path(self, run_id: str) -> Path:
+        return self.folder / "records" / f"{run_id}.json"
+
+
+def _read(path: Path, model: type[Stored]) -> Stored | None:
+    try:
+        content = json.loads(path.read_bytes())
+    except (FileNotFoundError, ValueError):
+        return None
+    if isinstance(content, dict) and content.get("format", FORMAT) != FORMAT:
+        raise InputError(f"{path} has format {content['format']}, but this dabench reads {FORMAT}. Upgrade dabench")
+    try:
+        return model.model_validate(content)
+    except ValidationError:
+        return None

@@ -1,0 +1,39 @@
+"""Pieces that adversarial methods share."""
+
+import math
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+
+class _ReverseGradient(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, x: Tensor, strength: float) -> Tensor:
+        ctx.strength = strength
+        return x.view_as(x)
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None]:
+        return gradient * -ctx.strength, None
+
+
+def reverse_gradient(x: Tensor, strength: float) -> Tensor:
+    """The identity, whose gradient is multiplied by `-strength`."""
+    return _ReverseGradient.apply(x, strength)
+
+
+def warmup(progress: float) -> float:
+    """2 / (1 + exp(-10 p)) - 1, which rises from 0 to 1 over training (Ganin et al. 2016)."""
+    return math.tanh(5 * progress)
+
+
+def domain_loss(critic: nn.Module, source: Tensor, target: Tensor, *, reverse: float) -> Tensor:
+    """-E_source log D(f) - E_target log(1 - D(f)), where D = sigmoid(critic).
+
+    The critic descends it. The features ascend it, with the strength `reverse`.
+    """
+    logits = critic(reverse_gradient(torch.cat([source, target]), reverse)).float()
+    on_source, on_target = logits.split([len(source), len(target)])
+    return F.softplus(-on_source).mean() + F.softplus(on_target).mean()

@@ -1,0 +1,85 @@
+"""The recipe's network: preprocessing, backbone and head, and prediction with it."""
+
+from copy import deepcopy
+from functools import partial
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+from torch.optim.swa_utils import update_bn
+
+from dabench.context import Context
+from dabench.data.domain import Domain
+from dabench.training.batches import Batches, on_device
+from dabench.training.layers import output_size
+from dabench.training.recipe import Predictor, neural_recipe
+
+PREDICTION_ROWS = 256
+STATISTICS_BATCHES = 16
+
+
+class Standardise(nn.Module):
+    """Zero mean and unit variance by the training rows' statistics. A constant column is only centred."""
+
+    mean: Tensor
+    std: Tensor
+
+    def __init__(self, values: np.ndarray) -> None:
+        super().__init__()
+        std = np.where((values == values[0]).all(axis=0), 1, values.std(axis=0, dtype=np.float64))
+        self.register_buffer("mean", torch.as_tensor(values.mean(axis=0, dtype=np.float64)))
+        self.register_buffer("std", torch.as_tensor(std))
+
+    def forward(self, x: Tensor) -> Tensor:
+        return ((x - self.mean) / self.std).float()
+
+    def undo(self, x: Tensor) -> Tensor:
+        return x * self.std + self.mean
+
+
+class StandardiseEachImage(nn.Module):
+    def forward(self, x: Tensor) -> Tensor:
+        return F.layer_norm(x.float(), x.shape[1:]).contiguous(memory_format=torch.channels_last)
+
+
+class Network(nn.Module):
+    """Its initial weights depend on the seed alone, so every method starts from the same ones."""
+
+    def __init__(self, data: Domain, classes: int | None, context: Context) -> None:
+        super().__init__()
+        self.label_smoothing = neural_recipe(context).label_smoothing
+        self.preprocess = StandardiseEachImage() if data.x.ndim == 4 else Standardise(data.x)
+        self.label_scale = None if classes else Standardise(data.labels)
+        torch.manual_seed(context.seed_for("network"))
+        self.backbone = context.parts["backbone"](data.x.shape[1:])
+        self.head = nn.Linear(output_size(self.backbone, data.x.shape[1:]), classes or 1)
+
+    def encode(self, x: Tensor) -> Tensor:
+        return self.backbone(self.preprocess(x))
+
+    def forward(self, x: Tensor) -> Tensor:
+        return self.head(self.encode(x))
+
+    def losses(self, outputs: Tensor, labels: Tensor) -> Tensor:
+        """One loss a row: cross-entropy, or the squared error in standard deviations."""
+        if self.label_scale is None:
+            return F.cross_entropy(outputs, labels, reduction="none", label_smoothing=self.label_smoothing)
+        return (outputs[:, 0] - self.label_scale(labels)) ** 2
+
+    def predictor(self, batches: Batches) -> Predictor:
+        """A frozen copy whose BatchNorm statistics are those of these training rows, without augmentation."""
+        frozen = deepcopy(self).to(batches.x.device)
+        rows = batches.rows.flatten()[: STATISTICS_BATCHES * PREDICTION_ROWS]
+        chunks = rows.tensor_split(-(-len(rows) // PREDICTION_ROWS))
+        update_bn((batches.x[chunk] for chunk in chunks), frozen)
+        return partial(_predict, frozen.eval())
+
+
+@torch.no_grad()
+def _predict(network: Network, x: np.ndarray) -> np.ndarray:
+    device = network.head.weight.device
+    starts = range(0, len(x), PREDICTION_ROWS)
+    outputs = torch.cat([network(on_device(x[start : start + PREDICTION_ROWS], device)) for start in starts])
+    scale = network.label_scale
+    return (outputs.softmax(dim=1) if scale is None else scale.undo(outputs[:, 0].double())).cpu().numpy()

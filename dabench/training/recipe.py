@@ -1,0 +1,87 @@
+"""A recipe is all that methods must share to be compared. Planning imports this module, so it needs no torch."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
+
+import numpy as np
+
+from dabench.data.domain import Domain
+from dabench.params import Configurable, Param
+
+if TYPE_CHECKING:
+    import torch
+
+    from dabench.context import Context
+
+Predictor = Callable[[np.ndarray], np.ndarray]
+
+
+class Recipe(Configurable, ABC):
+    selection: ClassVar[str] = "source-validation"
+    """The criterion that chooses among a method's params."""
+    traits: ClassVar[frozenset[str]] = frozenset()
+    """What it offers to methods that declare needs."""
+
+    @classmethod
+    def defaults_for(cls, task_traits: frozenset[str]) -> Mapping[str, Any]:
+        """Defaults that depend on the kind of task. A grid's own values win."""
+        return {}
+
+    def parts(self) -> Mapping[str, str]:
+        """The names of the other plugins it uses, by kind."""
+        return {}
+
+    def choose_precision(self, bf16_is_native: bool) -> str:
+        return "fp64"
+
+    def warm_up(self) -> None:
+        """Import what is slow to import, so that no run is charged for it."""
+
+    @abstractmethod
+    def fit(self, data: Domain, classes: int | None, weights: np.ndarray | None, context: Context) -> Predictor:
+        """Train the recipe's model on labelled rows and nothing else."""
+
+
+class NeuralRecipe(Recipe):
+    """A backbone with a linear head, trained by AdamW on a one-cycle schedule."""
+
+    traits = frozenset({"network"})
+
+    backbone: str = Param()
+    steps: int = Param(gt=0, le=1_000_000)
+    batch_size: int = Param(64, ge=2, le=65_536)
+    lr: float = Param(3e-3, gt=0)
+    momentum: float = Param(0.9, ge=0, lt=1)
+    weight_decay: float = Param(0.01, ge=0)
+    label_smoothing: float = Param(0.0, ge=0, lt=1)
+    precision: Literal["auto", "fp32", "bf16"] = Param("auto")
+
+    def parts(self) -> Mapping[str, str]:
+        return {"backbone": self.backbone}
+
+    def choose_precision(self, bf16_is_native: bool) -> str:
+        if self.precision == "auto":
+            return "bf16" if bf16_is_native else "fp32"
+        return self.precision
+
+    def augment(self, x: torch.Tensor, generator: torch.Generator) -> torch.Tensor:
+        """Change a batch of training inputs."""
+        return x
+
+    def warm_up(self) -> None:
+        import_module("dabench.training.supervised")
+
+    def fit(self, data: Domain, classes: int | None, weights: np.ndarray | None, context: Context) -> Predictor:
+        from dabench.training.supervised import Supervised
+
+        return Supervised().fit(data, classes, weights, context)
+
+
+def neural_recipe(context: Context) -> NeuralRecipe:
+    if not isinstance(context.recipe, NeuralRecipe):
+        raise TypeError('this method trains a network; give its Spec needs=("network",) to skip other recipes')
+    return context.recipe

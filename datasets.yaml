@@ -1,0 +1,1 @@
+plugins/datasets/datasets.yaml

@@ -1,0 +1,8 @@
+# Needs no download, and takes under a minute on two cores.
+track: adaptation
+recipe: {name: plain, steps: 300}
+seeds: 3
+tasks:
+  - {dataset: font-digits, source: fonts, target: handwritten}
+  - {dataset: rotated-moons}
+methods: [source-only, iwc, dann, mdd, target-only]
