@@ -14,7 +14,7 @@ PUBLIC_MODULES = {
     "dabench.data.raw": ("RawData", "fetch"),
     "dabench.errors": ("InputError",),
     "dabench.hookspecs": ("Spec", "hookimpl"),
-    "dabench.params": ("Param",),
+    "dabench.params": ("Configurable", "Param"),
     "dabench.tracks.adaptation.deep": ("DeepAdapter", "Encoded"),
     "dabench.tracks.adaptation.method": ("Adapter", "Problem", "RecipeAdapter", "WeightingAdapter"),
     "dabench.tracks.adaptation.task": ("AdaptationTask",),
@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from dabench.errors import InputError as InputError
     from dabench.hookspecs import Spec as Spec
     from dabench.hookspecs import hookimpl as hookimpl
+    from dabench.params import Configurable as Configurable
     from dabench.params import Param as Param
     from dabench.tracks.adaptation.deep import DeepAdapter as DeepAdapter
     from dabench.tracks.adaptation.deep import Encoded as Encoded

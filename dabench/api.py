@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING, Any
 from dabench.board.build import Board
 from dabench.board.lines import BoardLine
 from dabench.board.output import write_board
-from dabench.engines import Engine, create_engine
+from dabench.engines import create_engine
+from dabench.engines.base import Engine
 from dabench.errors import InputError
 from dabench.grid import GridFile, GridSource, read_grid
 from dabench.hashing import canonical

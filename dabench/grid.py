@@ -45,7 +45,7 @@ class Entry(BaseModel):
 
 
 class Choice(Entry):
-    """A plugin's name with its options beside it: `{dataset: digits, source: mnist}`, or the name alone."""
+    """A plugin's name with its options beside it: `{dataset: NAME, rows: 500}`, or the name alone."""
 
     name: str
     options: dict[str, JsonValue]

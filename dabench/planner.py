@@ -7,7 +7,7 @@ from os.path import relpath
 from pathlib import Path
 from typing import Any
 
-from dabench.engines import Engine
+from dabench.engines.base import Engine
 from dabench.errors import InputError, within
 from dabench.grid import Grid, GridFile
 from dabench.hashing import canonical, digest
@@ -28,7 +28,9 @@ class Plan:
 
 
 def plan(files: Sequence[GridFile], out: Path, registry: Registry, engine: Engine) -> Plan:
-    grids, rows, runs = [], [], {}
+    grids = []
+    rows: list[Row] = []
+    runs: dict[str, Run] = {}
     for file in files:
         for grid in file.grids:
             with within(file.label):

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from dabench import candidates, source
-from dabench.engines import Engine
+from dabench.engines.base import Engine
 from dabench.errors import InputError, within
 from dabench.grid import Choice, MethodEntry
 from dabench.hookspecs import Spec

@@ -111,8 +111,10 @@ def _imported_modules(text: str, package: str) -> Iterator[str]:
             for alias in node.names:
                 if base == "dabench" and alias.name in MODULE_OF:
                     yield MODULE_OF[alias.name]
-                else:
-                    yield f"{base}.{alias.name}" if _locate(f"{base}.{alias.name}") else base
+                elif _locate(f"{base}.{alias.name}"):
+                    yield f"{base}.{alias.name}"
+                elif base != "dabench" or alias.name == "*":  # its own names, such as the version, affect no run
+                    yield base
 
 
 @lru_cache(maxsize=1024)

@@ -4,14 +4,16 @@ from io import StringIO
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML, YAMLError
-from ruamel.yaml.error import MarkedYAMLError
+from ruamel.yaml import YAML
+from ruamel.yaml.composer import MaxDepthExceededError
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from dabench.errors import InputError
 
 MAX_BYTES = 1_000_000
 MAX_VALUES = 200_000
 MAX_DEPTH = 20
+TOO_DEEP = f"values are nested deeper than the limit of {MAX_DEPTH}"
 
 
 def read_documents(path: Path) -> list[Any]:
@@ -27,6 +29,8 @@ def read_documents(path: Path) -> list[Any]:
         check_size(documents)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
+    except MaxDepthExceededError:
+        raise InputError(f"{path}: {TOO_DEEP}") from None
     except MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise InputError(f"{path}, line {line}: {error.problem}") from None
@@ -41,7 +45,7 @@ def check_size(value: Any) -> None:
     for _ in range(MAX_VALUES):
         item, depth = pending.pop()
         if depth > MAX_DEPTH:
-            raise InputError(f"values are nested deeper than the limit of {MAX_DEPTH}")
+            raise InputError(TOO_DEEP)
         if isinstance(item, dict | list | tuple):
             pending += [(child, depth + 1) for child in (item.values() if isinstance(item, dict) else item)]
         if not pending:

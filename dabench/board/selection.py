@@ -35,7 +35,8 @@ def select(row: Row, records: Mapping[str, Record]) -> list[Selection]:
 def _select(row: Row, criterion: str, records: Mapping[str, Record]) -> Selection:
     if row.skipped:
         return Selection(row, criterion, {}, "skipped", row.skipped)
-    chosen, failures = {}, {}
+    chosen: dict[int, Record] = {}
+    failures: dict[int, tuple[str, str]] = {}
     for seed, run_ids in row.runs.items():
         found = [records[run_id] for run_id in run_ids if run_id in records]
         usable = [record for record in found if record.status == "ok"]

@@ -9,8 +9,9 @@ def row_groups(*tables: np.ndarray) -> list[np.ndarray]:
     if rows.dtype.kind == "f":
         rows += 0.0  # -0.0 and 0.0 are one value
     as_bytes = np.ascontiguousarray(rows).view(np.dtype((np.void, rows[0].nbytes))).ravel()
-    groups = np.unique(as_bytes, return_inverse=True)[1]
-    return np.split(groups, np.cumsum([len(table) for table in tables[:-1]]))
+    _, first, members = np.unique(as_bytes, return_index=True, return_inverse=True)
+    # Numbered by position and not by value, so that a change of units changes no split.
+    return np.split(first[members], np.cumsum([len(table) for table in tables[:-1]]))
 
 
 def hold_out(groups: np.ndarray, size: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:

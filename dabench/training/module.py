@@ -52,6 +52,7 @@ class NeuralModule(LightningModule):
             # The rows are on the device already, so a batch is only its step number.
             trainer.fit(self, range(self._recipe.steps))
         torch.set_flush_denormal(False)
+        self.to(device)  # Lightning leaves it on the CPU
         context.steps += self._recipe.steps
 
     def training_step(self, step: int) -> Tensor:

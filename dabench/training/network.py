@@ -1,22 +1,17 @@
 """The recipe's network: preprocessing, backbone and head, and prediction with it."""
 
-from copy import deepcopy
-from functools import partial
-
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
-from torch.optim.swa_utils import update_bn
 
 from dabench.context import Context
 from dabench.data.domain import Domain
-from dabench.training.batches import Batches, on_device
+from dabench.training.batches import on_device
 from dabench.training.layers import output_size
-from dabench.training.recipe import Predictor, neural_recipe
+from dabench.training.recipe import neural_recipe
 
 PREDICTION_ROWS = 256
-STATISTICS_BATCHES = 16
 
 
 class Standardise(nn.Module):
@@ -67,19 +62,12 @@ class Network(nn.Module):
             return F.cross_entropy(outputs, labels, reduction="none", label_smoothing=self.label_smoothing)
         return (outputs[:, 0] - self.label_scale(labels)) ** 2
 
-    def predictor(self, batches: Batches) -> Predictor:
-        """A frozen copy whose BatchNorm statistics are those of these training rows, without augmentation."""
-        frozen = deepcopy(self).to(batches.x.device)
-        rows = batches.rows.flatten()[: STATISTICS_BATCHES * PREDICTION_ROWS]
-        chunks = rows.tensor_split(-(-len(rows) // PREDICTION_ROWS))
-        update_bn((batches.x[chunk] for chunk in chunks), frozen)
-        return partial(_predict, frozen.eval())
-
-
-@torch.no_grad()
-def _predict(network: Network, x: np.ndarray) -> np.ndarray:
-    device = network.head.weight.device
-    starts = range(0, len(x), PREDICTION_ROWS)
-    outputs = torch.cat([network(on_device(x[start : start + PREDICTION_ROWS], device)) for start in starts])
-    scale = network.label_scale
-    return (outputs.softmax(dim=1) if scale is None else scale.undo(outputs[:, 0].double())).cpu().numpy()
+    @torch.no_grad()
+    def predict(self, x: np.ndarray) -> np.ndarray:
+        """Probabilities, or values in the labels' own units. No row's prediction depends on another row."""
+        self.eval()
+        device = self.head.weight.device
+        starts = range(0, len(x), PREDICTION_ROWS)
+        outputs = torch.cat([self(on_device(x[start : start + PREDICTION_ROWS], device)) for start in starts])
+        scale = self.label_scale
+        return (outputs.softmax(dim=1) if scale is None else scale.undo(outputs[:, 0].double())).cpu().numpy()

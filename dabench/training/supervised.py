@@ -17,7 +17,7 @@ class Supervised(NeuralModule):
         self.batches = Batches(data, "source", context)
         self.weights = None if weights is None else on_device(weights.astype(np.float32), context.device)
         self.optimise(context)
-        return self.network.predictor(self.batches)
+        return self.network.predict
 
     def loss(self, step: int) -> Tensor:
         losses = self.network.losses(self.network(self.batches.inputs(step)), self.batches.labels(step))

@@ -9,10 +9,10 @@ class DANN(DeepAdapter):
     A critic learns to tell the domains' features apart, and the backbone gets its gradient reversed.
     """
 
-    weight: float = Param(0.5, search=(0.1, 0.5, 1.0), ge=0)
+    weight: float = Param(0.2, search=(0.1, 0.2, 0.5), ge=0)
 
     def build(self) -> None:
-        self.critic = mlp(self.feature_size, 1, hidden=(256, 256))
+        self.critic = mlp(self.feature_size, 1, hidden=(128, 128))
 
     def adaptation_loss(self, source: Encoded, target: Encoded) -> Tensor:
         strength = self.weight * warmup(self.progress)

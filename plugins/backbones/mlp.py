@@ -2,13 +2,15 @@ import math
 
 from torch import nn
 
-from dabench import Backbone, mlp
+from dabench import Backbone
 
 WIDTH = 64
 
 
 class MLP(Backbone):
-    """No BatchNorm: normalising each domain by itself would erase a shift that carries information."""
-
     def build(self, input_shape: tuple[int, ...]) -> nn.Module:
-        return nn.Sequential(nn.Flatten(), mlp(math.prod(input_shape), WIDTH, hidden=(WIDTH,)), nn.ReLU())
+        return nn.Sequential(nn.Flatten(), *_hidden_layer(math.prod(input_shape)), *_hidden_layer(WIDTH))
+
+
+def _hidden_layer(inputs: int) -> list[nn.Module]:
+    return [nn.Linear(inputs, WIDTH, bias=False), nn.BatchNorm1d(WIDTH), nn.ReLU(inplace=True)]

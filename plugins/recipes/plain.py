@@ -9,7 +9,7 @@ FOR_IMAGES = {
     "steps": 2500,
     "lr": 1e-2,
     "momentum": 0.5,
-    "weight_decay": 0.1,
+    "weight_decay": 0.3,
     "label_smoothing": 0.1,
 }
 FOR_TABLES = {"backbone": "mlp", "steps": 500, "lr": 1e-2, "momentum": 0.5, "precision": "fp32"}

@@ -27,8 +27,8 @@ class Encoded(NamedTuple):
 class DeepAdapter(Adapter, NeuralModule):
     """Minimises the task loss on the source plus `adaptation_loss`.
 
-    Each domain takes its own pass through the backbone, so BatchNorm normalises it by its own statistics, in
-    training and in prediction.
+    Each step passes one batch, half source and half target, through the network. So BatchNorm uses the statistics
+    of both domains together, in training and in prediction.
     """
 
     feature_size: int
@@ -47,19 +47,13 @@ class DeepAdapter(Adapter, NeuralModule):
         self.source_batches = Batches(problem.source, "source", context)
         self.target_batches = Batches(problem.target.unlabelled(), "target", context)
         self.optimise(context)
-        self.predict_in_source = self.network.predictor(self.source_batches)
-        self.predict_in_target = self.network.predictor(self.target_batches)
 
     def loss(self, step: int) -> Tensor:
+        features = self.network.encode(torch.cat([self.source_batches.inputs(step), self.target_batches.inputs(step)]))
+        source, target = map(Encoded, features.chunk(2), self.network.head(features).chunk(2))
         labels = self.source_batches.labels(step)
-        source = self.network.encode(self.source_batches.inputs(step))
-        target = self.network.encode(self.target_batches.inputs(step))
-        source_outputs, target_outputs = self.network.head(torch.cat([source, target])).chunk(2)
-        adaptation = self.adaptation_loss(Encoded(source, source_outputs, labels), Encoded(target, target_outputs))
-        return self.network.losses(source_outputs, labels).mean() + adaptation
+        task_loss = self.network.losses(source.outputs, labels).mean()
+        return task_loss + self.adaptation_loss(source._replace(labels=labels), target)
 
     def predict(self, x: np.ndarray) -> np.ndarray:
-        return self.predict_in_target(x)
-
-    def predict_source(self, x: np.ndarray) -> np.ndarray:
-        return self.predict_in_source(x)
+        return self.network.predict(x)

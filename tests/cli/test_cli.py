@@ -1,0 +1,88 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from helpers import lab_grid, record_times, write_grid
+
+HEAVY = {"torch", "pytorch_lightning", "sklearn", "pandas"}
+
+
+def imported_by(*arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "dabench", *arguments]
+    log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    return {line.rpartition("|")[2].strip().partition(".")[0] for line in log.splitlines()}
+
+
+@pytest.mark.parametrize("arguments", ["--help", "run --help", "list methods", "list datasets --json", "list grids"])
+def test_help_and_list_import_nothing_heavy(arguments):
+    modules = imported_by(*arguments.split())
+    assert "dabench" in modules
+    assert not modules & {*HEAVY, "numpy"}
+
+
+def test_list_gives_json(cli):
+    methods = {entry["name"]: entry for entry in json.loads(cli("list", "methods", "--json").stdout)}
+    assert set(methods) == {"source-only", "target-only", "iwc", "dann", "mdd"}
+    assert methods["target-only"]["privileged"] == ["target_labels"]
+
+
+def test_quick_shows_adaptation_helping_and_then_answers_from_its_records(cli):
+    output = cli("run", "quick").stdout
+    assert "★ ▲ helps" in output
+    board = pd.read_csv("results/quick/leaderboard.csv").query("metric == 'accuracy'")
+    assert set(board.status) == {"ok"}
+    assert board.n.min() >= 3
+    winners = board[board["rank"] == 1].set_index("dataset")
+    assert (winners.gain[["font-digits", "rotated-moons"]] > 0.05).all()
+
+    records = record_times("results/quick")
+    assert not imported_by("run", "quick") & {*HEAVY, "joblib"}
+    assert not imported_by("leaderboard", "results/quick") & HEAVY
+    assert record_times("results/quick") == records
+
+
+def test_the_table_marks_the_winner_and_negative_transfer(lab, cli):
+    wrong_way = {"name": "recentre", "label": "wrong-way", "params": {"amount": -1}}
+    output = cli("run", write_grid(lab_grid("source-only", "recentre", wrong_way, "target-only"))).stdout
+    rows = {line[3:].split()[0]: line.strip() for line in output.splitlines()[4:8]}
+    assert list(rows) == ["recentre", "source-only", "wrong-way", "target-only"]
+    for row, verdict in zip(rows.values(), ["★ ▲ helps", "baseline", "▼ hurts", "reference"], strict=True):
+        assert row.endswith(verdict)
+
+
+def test_exit_statuses(lab, cli):
+    assert "FileNotFoundError" in cli("run", write_grid(lab_grid("faulty")), status=1).stdout
+    assert "0 new, 1 retry, 2 cached, 0 skipped" in cli("run", "lab.yaml", "--dry-run").stdout
+    cli("run", write_grid(lab_grid("pictures-only")), status=0)
+    for arguments, cause in [
+        ("run lab.yaml --jobs 0", "jobs must be"),
+        ("run lab.yaml --engine lokal", "Did you mean 'local'"),
+        ("run lab.yaml --devices 99", "GPU"),
+        ("run lab.yaml --out lab.yaml", "is a file"),
+        ("run lab.yaml quik", "Did you mean 'quick'"),
+        ("leaderboard nowhere", "not a folder of dabench results"),
+        ("list colours", "colours"),
+    ]:
+        assert cause in cli(*arguments.split(), status=2).stderr
+
+
+def test_several_grids_go_to_their_own_folders_or_share_one(lab, cli):
+    grids = write_grid(lab_grid("source-only"), "a.yaml"), write_grid(lab_grid("recentre"), "b.yaml")
+    cli("run", *grids)
+    assert set(pd.read_csv("results/b/leaderboard.csv").method) == {"recentre"}
+    cli("run", *grids, "--out", "both")
+    assert pd.read_csv("both/leaderboard.csv").gain.notna().all()
+
+
+def test_labels_stay_text(lab, cli):
+    label = '=HYPERLINK("x"),[/bold]<script>:smile:'
+    assert label in cli("run", write_grid(lab_grid({"name": "recentre", "label": label})), "--out", "out").stdout
+    for name in ("leaderboard.csv", "runs.csv"):
+        assert set(pd.read_csv(Path("out", name)).method) == {"'" + label}
+    page = Path("out/index.html").read_text()
+    assert "<script>" not in page
+    assert "&lt;script&gt;" in page

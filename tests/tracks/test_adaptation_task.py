@@ -1,0 +1,117 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dabench import AdaptationTask, Adapter, Context, Domain, InputError
+from dabench.tracks.adaptation.track import AdaptationTrack
+from helpers import random_domain, small_task
+
+values = st.lists(st.integers(0, 30), max_size=100).map(lambda extra: np.array([*range(40, 50), *extra], float))
+
+
+def split(task, seed=0):
+    return task.split(Context(None, seed))
+
+
+def numbered(name, x):
+    return Domain(name, x[:, None], np.arange(len(x)) % 2)
+
+
+@given(values, values, st.integers(0, 100))
+def test_splits_lose_no_row_and_keep_repeated_rows_together(source, target, seed):
+    parts = split(AdaptationTask(numbered("source", source), numbered("target", target)), seed)
+    for whole, domains in (
+        (source, [*parts.source_train, parts.source_validation]),
+        (target, [parts.target_adapt, parts.target_validation, parts.target_test]),
+    ):
+        columns = [domain.x[:, 0] for domain in domains]
+        assert all(map(len, columns))
+        assert sorted(np.concatenate(columns)) == sorted(whole)
+        assert sum(len(set(column)) for column in columns) == len(set(whole))
+
+
+def test_rows_of_a_given_test_set_are_not_adapted_on():
+    rows = np.arange(50.0)
+    parts = split(AdaptationTask(numbered("source", rows), numbered("target", rows), numbered("test", -rows[:1])))
+    assert sorted([*parts.target_adapt.x[:, 0], *parts.target_validation.x[:, 0]]) == list(rows[1:])
+
+
+def test_seeds_change_the_validation_rows_but_not_the_test_rows():
+    task = small_task(test=None)
+    first, again, other = split(task, 0), split(small_task(test=None), 0), split(task, 1)
+    assert np.array_equal(first.source_validation.x, again.source_validation.x)
+    assert not np.array_equal(first.source_validation.x, other.source_validation.x)
+    assert np.array_equal(first.target_test.x, other.target_test.x)
+
+
+class Spy(Adapter):
+    def fit(self, problem, context):
+        self.problem = problem
+
+    def predict(self, x):
+        return np.eye(self.problem.classes)[x.argmax(axis=1)]
+
+
+def spy_on(task, privileged=()):
+    spy = Spy()
+    outcome = AdaptationTrack().evaluate(task, spy, privileged, Context(None, 0))
+    return spy.problem, outcome
+
+
+def test_a_method_gets_no_target_label_and_no_view_of_other_rows():
+    task = small_task(test=None)
+    problem, _ = spy_on(task)
+    assert problem.target.y is None
+    assert problem.target.x.base is None
+    assert not set(problem.target.x[:, 0]) & set(split(task).target_test.x[:, 0])
+    assert np.array_equal(spy_on(task, ("target_labels",))[0].target.y, split(task).target_adapt.y)
+
+
+def test_several_sources_keep_their_rows_and_can_be_pooled():
+    problem, _ = spy_on(small_task(source=[random_domain("a", 5, 50), random_domain("b", 6, 100)]))
+    assert [(source.name, len(source)) for source in problem.sources] == [("a", 45), ("b", 90)]
+    assert len(problem.source) == 135
+
+
+@pytest.mark.parametrize("names", [["cat", "dog", "eel"], [-1, 0, 1], [3, 7, 10], [1.0, 2.0, 3.0]])
+@pytest.mark.parametrize("dtype", [None, object])
+def test_labels_are_encoded_once_and_kept_in_the_users_values(names, dtype):
+    def renamed(domain):
+        return Domain(domain.name, domain.x, np.array(names, dtype)[domain.y])
+
+    plain = small_task(test=None)
+    problem, outcome = spy_on(AdaptationTask(renamed(plain.sources[0]), renamed(plain.target)))
+    assert set(problem.source.y) == {0, 1, 2}
+    assert list(outcome.arrays["classes"]) == names
+    assert outcome.scores == spy_on(plain)[1].scores
+
+
+def test_a_class_that_only_the_target_has_is_hidden_and_counts_as_wrong():
+    test = Domain("test", np.eye(3)[[0, 1, 2, 0]], np.array([0, 1, 2, -5]))
+    problem, outcome = spy_on(small_task(test=test))
+    assert (problem.classes, outcome.scores["accuracy"]) == (3, 0.75)
+
+
+GOOD = random_domain("good", 0)
+
+
+@pytest.mark.parametrize(
+    ("build", "message"),
+    [
+        (lambda: small_task(target=GOOD.take(np.arange(0))), "'good' is empty"),
+        (lambda: small_task(target=GOOD.take(np.arange(2)), test=None), "fewer than 2 distinct rows outside"),
+        (lambda: small_task(source=Domain("flat", GOOD.x * 0, GOOD.y)), "fewer than 2 distinct rows"),
+        (lambda: small_task(source=Domain("one", GOOD.x, GOOD.y * 0)), "2 or more classes"),
+        (lambda: small_task(target=Domain("narrow", GOOD.x[:, :2], GOOD.y)), "rows of 'narrow' have"),
+        (lambda: small_task(target=Domain("gaps", GOOD.x * np.nan, GOOD.y)), "missing or infinite"),
+        (lambda: small_task(target=Domain("text", GOOD.x, GOOD.y.astype(str))), "mix text with numbers"),
+        (lambda: small_task(target=GOOD.unlabelled()), "has no labels"),
+        (lambda: Domain("short", GOOD.x, GOOD.y[1:]), "80 rows but labels"),
+        (lambda: Domain("gaps", GOOD.x[:2], np.array(["a", None])), "missing values"),
+        (lambda: Domain("flat", np.zeros((5, 8, 8))), "rows x channels x height x width"),
+    ],
+)
+def test_bad_data_names_its_cause(build, message):
+    with pytest.raises(InputError, match=message):
+        build()

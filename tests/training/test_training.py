@@ -1,0 +1,129 @@
+import numpy as np
+import pytest
+import torch
+
+from dabench import AdaptationTask, DeepAdapter, Domain, random_affine
+from dabench.errors import DivergedError
+from dabench.tracks.adaptation.track import AdaptationTrack
+from dabench.training.batches import Batches
+from dabench.training.module import one_cycle
+from dabench.training.network import Network
+from helpers import context_for, evaluate, plugin, predictions, small_task
+
+IMAGES = (1, 16, 16)
+
+
+def test_each_pass_visits_every_row_once():
+    task = small_task(rows=48)
+    batches = Batches(task.target, "source", context_for(task, steps=3, batch_size=32))
+    first, second = batches.rows.reshape(2, 48).tolist()
+    assert sorted(first) == sorted(second) == list(range(48))
+    assert first != second
+
+
+def test_the_schedule_rises_to_one_and_falls_to_zero():
+    assert [one_cycle(p) for p in (0, 0.075, 0.15, 0.575, 1)] == pytest.approx([0, 0.5, 1, 0.5, 0])
+
+
+class Inert(DeepAdapter):
+    def build(self):
+        self.unused = torch.nn.Linear(5, 5)
+
+    def adaptation_loss(self, source, target):
+        assert target.labels is None
+        return 0 * target.features.sum()
+
+
+def test_methods_share_initial_weights_and_batch_order():
+    task = small_task()
+    inert = AdaptationTrack().evaluate(task, Inert(), (), context_for(task, steps=20))
+    np.testing.assert_allclose(inert.arrays["test_predictions"], predictions(task, "source-only"), atol=1e-4)
+    assert not np.allclose(inert.arrays["test_predictions"], predictions(task, "source-only", seed=1), atol=1e-2)
+
+
+def test_a_loss_that_is_not_finite_stops_the_run():
+    class Exploding(Inert):
+        def adaptation_loss(self, source, target):
+            return source.features.sum() * torch.nan
+
+    task = small_task()
+    with pytest.raises(DivergedError, match="nan at step 0"):
+        AdaptationTrack().evaluate(task, Exploding(), (), context_for(task))
+
+
+def test_weighted_training_finds_the_weighted_mean():
+    x, y = np.zeros((64, 1)), np.arange(64.0)
+    context = context_for(small_task(), steps=300)
+    predict = context.recipe.fit(Domain("flat", x, y), None, y / y.mean(), context)
+    assert predict(x[:1]) == pytest.approx([np.average(y, weights=y)], abs=0.2)
+    assert context.steps == 300
+
+
+def test_the_units_of_inputs_and_labels_do_not_matter():
+    task = plugin("dataset", "covariate-shift")(problem="regression", rows=300).build()
+    source, target, test = (
+        Domain(domain.name, domain.x.astype(float) * 1000 + 1e9, domain.y.astype(float) * 1000 + 1e9)
+        for domain in (task.sources[0], task.target, task.split(context_for(task)).target_test)
+    )
+    scaled = evaluate(AdaptationTask(source, target, test, regression=True), "source-only").scores
+    original = evaluate(task, "source-only").scores
+    assert (scaled["rmse"] / 1000, scaled["r2"]) == pytest.approx((original["rmse"], original["r2"]), rel=1e-3)
+
+
+def test_a_prediction_does_not_depend_on_the_other_rows():
+    task = small_task(IMAGES)
+    context = context_for(task, steps=5)
+    predict = context.recipe.fit(task.sources[0], 3, None, context)
+    alone = predict(task.target.x[:1])
+    np.testing.assert_allclose(predict(np.repeat(task.target.x, 5, axis=0))[:1], alone, atol=1e-5)
+    np.testing.assert_array_equal(predict(task.target.x[:1]), alone)
+
+
+@pytest.mark.parametrize("backbone", ["convnet", "lenet", "mlp"])
+@pytest.mark.parametrize("shape", [IMAGES, (3, 28, 21)])
+def test_every_backbone_takes_grey_and_colour_images(backbone, shape):
+    task = small_task(shape)
+    network = Network(task.sources[0], 3, context_for(task, backbone=backbone))
+    assert network(torch.from_numpy(task.target.x[:4])).shape == (4, 3)
+
+
+def test_bf16_trains_close_to_fp32():
+    task = small_task()
+    exact, rough = (predictions(task, "mdd", precision=precision) for precision in ("fp32", "bf16"))
+    assert 0 < np.abs(exact - rough).mean() < 0.02
+
+
+def test_a_slurm_job_is_not_taken_for_distributed_training(monkeypatch):
+    expected = predictions(small_task(), "source-only")
+    for name, value in {"NTASKS": "4", "JOB_NAME": "grid", "PROCID": "2", "LOCALID": "2", "NODEID": "0"}.items():
+        monkeypatch.setenv(f"SLURM_{name}", value)
+    np.testing.assert_array_equal(predictions(small_task(), "source-only"), expected)
+
+
+def affine(images, **amounts):
+    still = {"degrees": 0, "scale": 0, "shear": 0, "shift": 0}
+    return random_affine(images, torch.Generator().manual_seed(0), **still | amounts)
+
+
+def test_an_affine_change_of_zero_is_the_identity():
+    images = torch.rand(4, 3, 8, 8)
+    torch.testing.assert_close(affine(images), images)
+
+
+def test_shifts_and_turns_span_their_stated_range():
+    dot = torch.zeros(500, 1, 41, 41)
+    dot[:, 0, 20, 30] = 1
+
+    def position(images):
+        grid = torch.arange(41.0) - 20
+        return (images[:, 0] * (grid + 1j * grid[:, None])).sum((1, 2)) / images.sum((1, 2, 3))
+
+    assert (position(affine(dot, shift=0.1)) - 10).real.abs().max() == pytest.approx(4.1, abs=0.1)
+    assert position(affine(dot, degrees=30)).angle().rad2deg().abs().max() == pytest.approx(30, abs=1)
+
+
+def test_only_the_augmented_recipe_changes_images():
+    task = small_task(IMAGES)
+    for recipe in ("plain", "augmented"):
+        batches = Batches(task.target, "target", context_for(task, recipe=recipe, steps=1))
+        assert torch.equal(batches.inputs(0).float(), batches.x[batches.rows[0]].float()) == (recipe == "plain")
