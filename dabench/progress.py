@@ -31,7 +31,7 @@ class GridProgress:
         self._overall = self._bars.add_task(f"0/{total} runs", total=total, remark="")
         self._fractions: dict[str, float] = {}
         self._listed: dict[str, TaskID] = {}
-        self._started = time.monotonic()
+        self._first_sample: tuple[float, float] | None = None
 
     def __enter__(self) -> Self:
         self._console.print(f"{self._total} to run, {self._cached} cached")
@@ -45,8 +45,6 @@ class GridProgress:
 
     def advance(self, run: Run, fraction: float) -> None:
         self._fractions[run.id] = fraction
-        if self._bars.disable:
-            return
         if run.id not in self._listed and len(self._listed) < MAX_LISTED:
             self._listed[run.id] = self._bars.add_task(f"  {run}", total=1, remark="")
         if run.id in self._listed:
@@ -67,7 +65,16 @@ class GridProgress:
 
     def _update_overall(self) -> str:
         work = self._done + sum(self._fractions.values())
-        elapsed = time.monotonic() - self._started
-        left = f"{timedelta(seconds=round(elapsed * (self._total - work) / work))} left" if work else "starting"
+        left = self._time_left(work)
         self._bars.update(self._overall, completed=work, description=f"{self._done}/{self._total} runs", remark=left)
         return left
+
+    def _time_left(self, work: float) -> str:
+        # The clock starts with the first work, because the workers' imports are not paid again.
+        if work and self._first_sample is None:
+            self._first_sample = time.monotonic(), work
+        if self._first_sample is None or work <= self._first_sample[1]:
+            return "time left unknown"
+        started, work_then = self._first_sample
+        seconds = (time.monotonic() - started) * (self._total - work) / (work - work_then)
+        return f"{timedelta(seconds=round(seconds))} left"

@@ -2,6 +2,7 @@
 
 import math
 import random
+import sys
 import time
 import traceback
 from collections.abc import Callable
@@ -31,9 +32,7 @@ def execute(run: Run, device: str, report: Callable[[float], None]) -> Record:
         recipe.warm_up()
         method_class = _class_of(run.method)
         context = Context(recipe, run.seed, classes, device, run.setting.precision, report)
-        # For plugins that draw from the global generators.
-        random.seed(context.seed_for("random"))
-        np.random.seed(context.seed_for("numpy"))
+        _seed_global_generators(context.seed_for("global"))
 
         started = time.perf_counter()
         outcome = classes["track"]().evaluate(task, method_class(**run.method.params), run.privileged, context)
@@ -61,6 +60,14 @@ def execute(run: Run, device: str, report: Callable[[float], None]) -> Record:
             seconds=time.perf_counter() - started,
             provenance=provenance(device, run.setting.precision),
         )
+
+
+def _seed_global_generators(seed: int) -> None:
+    """Otherwise a plugin that draws from them would depend on what its worker ran before."""
+    random.seed(seed)
+    np.random.seed(seed)
+    if torch := sys.modules.get("torch"):
+        torch.manual_seed(seed)
 
 
 def _class_of(part: Part) -> Any:

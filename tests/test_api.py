@@ -40,7 +40,9 @@ def test_the_output_folder_follows_the_contract():
     assert (rows.status["pictures-only"], rows.reason["pictures-only"]) == ("skipped", "pictures-only needs images")
 
     runs = pd.read_csv(out / "runs.csv")
-    assert ",".join(runs.columns).startswith("run_id,dataset,task,recipe,method,params,seed,status,metric,value,seconds")
+    assert ",".join(runs.columns).startswith(
+        "run_id,dataset,task,recipe,method,params,seed,status,metric,value,seconds"
+    )
     means = runs[runs.metric == "accuracy"].groupby("method").value.mean()
     pd.testing.assert_series_equal(means, rows["mean"], check_names=False)
 

@@ -28,6 +28,13 @@ def test_the_hash_follows_imports_and_nothing_else(install, statement):
     assert source_hash("mine.method:Method") != before
 
 
+def test_the_hash_follows_imports_into_a_folder_without_an_init_file(install):
+    folder = install("mine", __init__="", method="from .parts.loss import VALUE")
+    (folder / "parts").mkdir()
+    (folder / "parts/loss.py").write_text("VALUE = 1")
+    assert set(dependencies("mine.method")) == {"mine.method", "mine.parts.loss"}
+
+
 def test_line_endings_do_not_change_the_hash(install):
     folder = install("mine", __init__="", method="A = 1\nB = 2\n")
     before = source_hash("mine.method")

@@ -79,7 +79,7 @@ def _verdict(line: BoardLine) -> tuple[str, str]:
     elif not line.gain:
         words, tone = "", "plain"
     elif line.gain > 0:
-        words, tone = "▲ helps" if significant else "gain unsure", "plain"
+        words, tone = "▲ helps" if significant else "△ may help", "plain"
     else:
         words, tone = "▼ hurts" if significant else "▽ may hurt", "worse"
     return (f"★ {words}".strip(), "best") if line.rank == 1 else (words, tone)

@@ -21,6 +21,7 @@ ENVIRONMENT = {
     "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
     "MALLOC_TRIM_THRESHOLD_": str(512 << 20),
     "PYTHONHASHSEED": "0",
+    "PYTHONUNBUFFERED": "1",  # workers end by a signal, which would drop what a plugin printed
 }
 REPORT_SECONDS = 0.2
 

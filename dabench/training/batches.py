@@ -1,5 +1,7 @@
 """Batches indexed whole on the device, in an order that depends on the seed alone."""
 
+from functools import lru_cache
+
 import numpy as np
 import torch
 from torch import Tensor
@@ -16,19 +18,30 @@ class Batches:
         self.recipe = neural_recipe(context)
         self.x = on_device(domain.x, context.device)
         self.y = None if domain.y is None else on_device(domain.y, context.device)
-        draws = self.recipe.steps * self.recipe.batch_size
-        passes = np.tile(np.arange(len(domain), dtype=np.int32), (-(-draws // len(domain)), 1))
-        order = context.rng(f"{role} batches").permuted(passes, axis=1, out=passes).ravel()[:draws]
-        self.rows = on_device(order, context.device).view(self.recipe.steps, -1)
         self.generator = torch.Generator(context.device).manual_seed(context.seed_for(f"{role} augmentation"))
+        size = len(domain)
 
-    def inputs(self, step: int) -> Tensor:
-        return self.recipe.augment(self.x.index_select(0, self.rows[step]), self.generator)
+        @lru_cache(maxsize=2)
+        def shuffled(epoch: int) -> Tensor:
+            return on_device(context.rng(f"{role} pass {epoch}").permutation(size), context.device)
 
-    def labels(self, step: int) -> Tensor:
+        self._shuffled = shuffled
+
+    def rows(self, step: int) -> Tensor:
+        size, batch_size = len(self.x), self.recipe.batch_size
+        start, stop = step * batch_size, (step + 1) * batch_size
+        epochs = range(start // size, (stop - 1) // size + 1)
+        return torch.cat(
+            [self._shuffled(epoch)[max(start - epoch * size, 0) : stop - epoch * size] for epoch in epochs]
+        )
+
+    def inputs(self, rows: Tensor) -> Tensor:
+        return self.recipe.augment(self.x.index_select(0, rows), self.generator)
+
+    def labels(self, rows: Tensor) -> Tensor:
         if self.y is None:
             raise ValueError("these rows have no labels")
-        return self.y.index_select(0, self.rows[step])
+        return self.y.index_select(0, rows)
 
 
 def on_device(array: np.ndarray, device: str | torch.device) -> Tensor:

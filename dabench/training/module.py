@@ -4,6 +4,8 @@ import logging
 import math
 import warnings
 from abc import abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import torch
 from pytorch_lightning import LightningModule, Trainer
@@ -36,8 +38,7 @@ class NeuralModule(LightningModule):
         device = torch.device(context.device)
         self.to(memory_format=torch.channels_last)
         torch.manual_seed(context.seed_for("dropout"))
-        torch.set_flush_denormal(True)  # decayed weights and moments reach denormals, which slow a CPU down
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), _denormals_flushed():
             warnings.filterwarnings("ignore", module="pytorch_lightning")
             warnings.filterwarnings("ignore", "GPU available but not used")
             trainer = Trainer(
@@ -51,7 +52,6 @@ class NeuralModule(LightningModule):
             )
             # The rows are on the device already, so a batch is only its step number.
             trainer.fit(self, range(self._recipe.steps))
-        torch.set_flush_denormal(False)
         self.to(device)  # Lightning leaves it on the CPU
         context.steps += self._recipe.steps
 
@@ -69,12 +69,22 @@ class NeuralModule(LightningModule):
         optimiser = torch.optim.AdamW(
             self.parameters(),
             recipe.lr,
-            (recipe.momentum, 0.999),
+            (recipe.momentum, 0.99),
             weight_decay=recipe.weight_decay,
             fused=True,
         )
         schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: one_cycle((step + 0.5) / recipe.steps))
         return {"optimizer": optimiser, "lr_scheduler": {"scheduler": schedule, "interval": "step"}}
+
+
+@contextmanager
+def _denormals_flushed() -> Iterator[None]:
+    """Decayed weights and moments reach denormal numbers, which slow a CPU down."""
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
 
 
 def one_cycle(progress: float) -> float:

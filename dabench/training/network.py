@@ -27,7 +27,7 @@ class Standardise(nn.Module):
         self.register_buffer("std", torch.as_tensor(std))
 
     def forward(self, x: Tensor) -> Tensor:
-        return ((x - self.mean) / self.std).float()
+        return ((x.double() - self.mean) / self.std).float()
 
     def undo(self, x: Tensor) -> Tensor:
         return x * self.std + self.mean

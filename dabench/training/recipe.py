@@ -51,13 +51,14 @@ class NeuralRecipe(Recipe):
 
     traits = frozenset({"network"})
 
+    # docs/results.md says how these defaults were tuned.
     backbone: str = Param()
     steps: int = Param(gt=0, le=1_000_000)
     batch_size: int = Param(64, ge=2, le=65_536)
-    lr: float = Param(3e-3, gt=0)
-    momentum: float = Param(0.9, ge=0, lt=1)
-    weight_decay: float = Param(0.01, ge=0)
-    label_smoothing: float = Param(0.0, ge=0, lt=1)
+    lr: float = Param(1e-2, gt=0)
+    momentum: float = Param(0.5, ge=0, lt=1)
+    weight_decay: float = Param(0.3, ge=0)
+    label_smoothing: float = Param(0.1, ge=0, lt=1)
     precision: Literal["auto", "fp32", "bf16"] = Param("auto")
 
     def parts(self) -> Mapping[str, str]:

@@ -20,5 +20,6 @@ class Supervised(NeuralModule):
         return self.network.predict
 
     def loss(self, step: int) -> Tensor:
-        losses = self.network.losses(self.network(self.batches.inputs(step)), self.batches.labels(step))
-        return (losses if self.weights is None else losses * self.weights[self.batches.rows[step]]).mean()
+        rows = self.batches.rows(step)
+        losses = self.network.losses(self.network(self.batches.inputs(rows)), self.batches.labels(rows))
+        return (losses if self.weights is None else losses * self.weights[rows]).mean()

@@ -10,7 +10,7 @@ class MDD(DeepAdapter):
 
     An auxiliary head f' learns to agree with the main head f on the source and to disagree with it on the
     target. The backbone gets its gradient reversed. Unlike in the paper, where both heads have one
-    architecture, f is the recipe's linear head and f' has a hidden layer.
+    architecture, f is the recipe's linear head and f' has two hidden layers.
     """
 
     weight: float = Param(0.07, search=(0.03, 0.07, 0.15), ge=0)
@@ -18,7 +18,7 @@ class MDD(DeepAdapter):
     """The paper's gamma, the exponential of its margin rho."""
 
     def build(self) -> None:
-        self.auxiliary = mlp(self.feature_size, self.output_size)
+        self.auxiliary = mlp(self.feature_size, self.output_size, hidden=(128, 128))
 
     def adaptation_loss(self, source: Encoded, target: Encoded) -> Tensor:
         features = torch.cat([source.features, target.features])

@@ -6,15 +6,18 @@ FEATURES = 128
 
 
 class ConvNet(Backbone):
+    """Two convolutions for images of 3x3 or more. Pooling comes before BatchNorm, which then has less to do."""
+
     def build(self, input_shape: tuple[int, ...]) -> nn.Module:
+        stride = 2 if min(input_shape[1:]) >= 24 else 1  # small images have no detail to spare
         convolutions = nn.Sequential(
-            nn.Conv2d(input_shape[0], 16, 5, stride=2, padding=2, bias=False),
+            nn.Conv2d(input_shape[0], 16, 5, stride=stride, padding=2, bias=False),
             nn.MaxPool2d(2, ceil_mode=True),
             nn.BatchNorm2d(16),
             nn.ReLU(inplace=True),
-            nn.Conv2d(16, 48, 3, padding=1, bias=False),
-            nn.MaxPool2d(2, ceil_mode=True),
-            nn.BatchNorm2d(48),
+            nn.Conv2d(16, 64, 3, padding=1, bias=False),
+            nn.MaxPool2d(3, stride=2, ceil_mode=True),
+            nn.BatchNorm2d(64),
             nn.ReLU(inplace=True),
             FlattenChannelsLast(),
         )

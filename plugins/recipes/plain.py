@@ -3,16 +3,9 @@ from typing import Any
 
 from dabench import NeuralRecipe
 
-# docs/results.md says how these were tuned.
-FOR_IMAGES = {
-    "backbone": "convnet",
-    "steps": 2500,
-    "lr": 1e-2,
-    "momentum": 0.5,
-    "weight_decay": 0.3,
-    "label_smoothing": 0.1,
-}
-FOR_TABLES = {"backbone": "mlp", "steps": 500, "lr": 1e-2, "momentum": 0.5, "precision": "fp32"}
+FOR_IMAGES = {"backbone": "convnet", "steps": 3500}
+# Small matrices gain nothing from bf16, and regression would lose digits.
+FOR_TABLES = {"backbone": "mlp", "steps": 500, "precision": "fp32"}
 
 
 class Plain(NeuralRecipe):

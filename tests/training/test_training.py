@@ -1,22 +1,23 @@
 import numpy as np
 import pytest
 import torch
+from torch.nn.modules.module import register_module_forward_pre_hook
 
-from dabench import AdaptationTask, DeepAdapter, Domain, random_affine
+from dabench import AdaptationTask, Backbone, DeepAdapter, Domain, WeightingAdapter, mlp, random_affine
 from dabench.errors import DivergedError
 from dabench.tracks.adaptation.track import AdaptationTrack
 from dabench.training.batches import Batches
 from dabench.training.module import one_cycle
 from dabench.training.network import Network
-from helpers import context_for, evaluate, plugin, predictions, small_task
+from helpers import context_for, evaluate, plugin, predictions, random_domain, small_task
 
 IMAGES = (1, 16, 16)
 
 
 def test_each_pass_visits_every_row_once():
     task = small_task(rows=48)
-    batches = Batches(task.target, "source", context_for(task, steps=3, batch_size=32))
-    first, second = batches.rows.reshape(2, 48).tolist()
+    batches = Batches(task.target, "source", context_for(task, batch_size=32))
+    first, second = torch.cat([batches.rows(step) for step in range(3)]).reshape(2, 48).tolist()
     assert sorted(first) == sorted(second) == list(range(48))
     assert first != second
 
@@ -34,11 +35,22 @@ class Inert(DeepAdapter):
         return 0 * target.features.sum()
 
 
+class WithoutBatchNorm(Backbone):
+    def build(self, input_shape):
+        return mlp(input_shape[0], 8)
+
+
 def test_methods_share_initial_weights_and_batch_order():
     task = small_task()
-    inert = AdaptationTrack().evaluate(task, Inert(), (), context_for(task, steps=20))
-    np.testing.assert_allclose(inert.arrays["test_predictions"], predictions(task, "source-only"), atol=1e-4)
-    assert not np.allclose(inert.arrays["test_predictions"], predictions(task, "source-only", seed=1), atol=1e-2)
+
+    def outputs(method, seed):
+        context = context_for(task, seed, steps=20)
+        context.parts["backbone"] = WithoutBatchNorm
+        return AdaptationTrack().evaluate(task, method(), (), context).arrays["test_predictions"]
+
+    source_only = plugin("method", "source-only")
+    np.testing.assert_allclose(outputs(Inert, 0), outputs(source_only, 0), atol=1e-4)
+    assert not np.allclose(outputs(Inert, 0), outputs(source_only, 1), atol=1e-2)
 
 
 def test_a_loss_that_is_not_finite_stops_the_run():
@@ -53,7 +65,7 @@ def test_a_loss_that_is_not_finite_stops_the_run():
 
 def test_weighted_training_finds_the_weighted_mean():
     x, y = np.zeros((64, 1)), np.arange(64.0)
-    context = context_for(small_task(), steps=300)
+    context = context_for(small_task(), steps=300, weight_decay=0)
     predict = context.recipe.fit(Domain("flat", x, y), None, y / y.mean(), context)
     assert predict(x[:1]) == pytest.approx([np.average(y, weights=y)], abs=0.2)
     assert context.steps == 300
@@ -68,6 +80,31 @@ def test_the_units_of_inputs_and_labels_do_not_matter():
     scaled = evaluate(AdaptationTask(source, target, test, regression=True), "source-only").scores
     original = evaluate(task, "source-only").scores
     assert (scaled["rmse"] / 1000, scaled["r2"]) == pytest.approx((original["rmse"], original["r2"]), rel=1e-3)
+
+
+def test_a_class_with_zero_weight_keeps_its_column():
+    class WithoutLastClass(WeightingAdapter):
+        def weights(self, source, target):
+            return source.argmax(axis=1) != 2
+
+    task = small_task()
+    context = context_for(task, steps=100, label_smoothing=0)
+    output = AdaptationTrack().evaluate(task, WithoutLastClass(), (), context).arrays
+    assert output["test_predictions"].shape == (80, 3)
+    assert output["test_predictions"][:, 2].mean() < 0.1
+
+
+def test_many_rows_pass_through_the_network_a_few_at_a_time():
+    sizes = []
+    with register_module_forward_pre_hook(lambda module, inputs: sizes.append(len(inputs[0]))):
+        assert len(predictions(small_task(rows=100_000), "dann", steps=2)) == 100_000
+    assert max(sizes) <= 256
+
+
+def test_columns_of_true_and_false_train():
+    source, target = (random_domain(name, seed, shape=(12,)) for seed, name in enumerate("st"))
+    task = AdaptationTask(Domain("s", source.x > 1, source.y), Domain("t", target.x > 1, target.y))
+    assert evaluate(task, "source-only", steps=100).scores["accuracy"] > 0.6
 
 
 def test_a_prediction_does_not_depend_on_the_other_rows():
@@ -126,4 +163,5 @@ def test_only_the_augmented_recipe_changes_images():
     task = small_task(IMAGES)
     for recipe in ("plain", "augmented"):
         batches = Batches(task.target, "target", context_for(task, recipe=recipe, steps=1))
-        assert torch.equal(batches.inputs(0).float(), batches.x[batches.rows[0]].float()) == (recipe == "plain")
+        rows = batches.rows(0)
+        assert torch.equal(batches.inputs(rows).float(), batches.x[rows].float()) == (recipe == "plain")

@@ -49,9 +49,11 @@ class DeepAdapter(Adapter, NeuralModule):
         self.optimise(context)
 
     def loss(self, step: int) -> Tensor:
-        features = self.network.encode(torch.cat([self.source_batches.inputs(step), self.target_batches.inputs(step)]))
+        source_rows, target_rows = self.source_batches.rows(step), self.target_batches.rows(step)
+        inputs = torch.cat([self.source_batches.inputs(source_rows), self.target_batches.inputs(target_rows)])
+        features = self.network.encode(inputs)
         source, target = map(Encoded, features.chunk(2), self.network.head(features).chunk(2))
-        labels = self.source_batches.labels(step)
+        labels = self.source_batches.labels(source_rows)
         task_loss = self.network.losses(source.outputs, labels).mean()
         return task_loss + self.adaptation_loss(source._replace(labels=labels), target)
 

@@ -1,0 +1,31 @@
+"""The manual's examples work as written."""
+
+import re
+from pathlib import Path
+
+import dabench
+
+DOCS = Path(__file__).parents[1] / "docs"
+
+
+def examples(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)
+
+
+def test_the_example_grid_is_valid():
+    Path("example.yaml").write_text(examples("grids.md", "yaml")[0])
+    preview = dabench.run("example.yaml", dry_run=True)
+    assert (preview.new.sum(), preview.skipped.sum()) == (3 * 3 * 7, 3 * 7)
+
+
+def test_the_python_example_prints_a_board(capsys):
+    exec(examples("grids.md", "python")[0], {})
+    assert "dann" in capsys.readouterr().out
+
+
+def test_the_example_plugin_gets_on_a_board(install):
+    hooks, method = examples("plugins.md", "python")
+    install("mine", __init__=hooks, method=method)
+    board = dabench.run({"seeds": 1, "tasks": "rotated-moons", "methods": ["source-only", "mean-match"]}, jobs=1)
+    assert board["rank"].notna().all()
+    assert board.query("method == 'mean-match'").gain.all()
