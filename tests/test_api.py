@@ -37,6 +37,7 @@ def test_the_output_folder_follows_the_contract():
     assert rows["rank"].dropna().to_dict() == {"recentre": 1, "source-only": 2}
     assert rows.gain["recentre"] > 0.2
     assert rows.p_value["recentre"] < 0.01
+    assert 0.1 < rows.gain_low["recentre"] < rows.gain["recentre"] < rows.gain_high["recentre"] < 0.5
     assert (rows.status["pictures-only"], rows.reason["pictures-only"]) == ("skipped", "pictures-only needs images")
 
     runs = pd.read_csv(out / "runs.csv")

@@ -8,48 +8,60 @@ from dabench.board.lines import BoardLine
 from dabench.board.selection import ORACLE, Selection
 from dabench.board.statistics import holm, paired_bootstrap, resample_rows
 from dabench.metrics import METRICS, decisions
+from dabench.runs import Record
+
+# For each seed that both have, a method's run and the baseline's.
+Pairs = list[tuple[Record, Record]]
 
 
 def compare(selections: Sequence[Selection], lines: Sequence[BoardLine], metric: str, higher_is_better: bool) -> None:
     """Fill in each line's rank, gain, interval of the gain and p-value."""
     sign = 1 if higher_is_better else -1
-    pairs = list(zip(selections, lines, strict=True))
+    _rank([line for selection, line in zip(selections, lines, strict=True) if selection.is_ranked], sign)
+
+    pairs = [_pair_with_baseline(selection, selections) for selection in selections]
+    resampled = _resample(pairs, metric)
+    p_values: dict[int, float] = {}
+    for position, (selection, line) in enumerate(zip(selections, lines, strict=True)):
+        gains = sign * np.array([ours.scores[metric] - theirs.scores[metric] for ours, theirs in pairs[position]])
+        if len(gains):
+            line.gain = round(float(gains.mean()), 12) + 0.0  # never -0
+        if len(gains) > 1 and not selection.row.is_baseline:
+            replicates = None if resampled is None else sign * resampled[:, position]
+            line.gain_low, line.gain_high, p_value = paired_bootstrap(gains, replicates)
+            if selection.is_ranked:
+                p_values[position] = p_value
+    for position, adjusted in zip(p_values, holm(list(p_values.values())), strict=True):
+        lines[position].p_value = adjusted
+
+
+def _rank(lines: Sequence[BoardLine], sign: int) -> None:
     # Rounded, so that equal means tie whatever order they were summed in.
-    ranked = [(line, round(sign * (line.mean or 0), 12)) for selection, line in pairs if selection.is_ranked]
-    for line, merit in ranked:
-        line.rank = 1 + sum(other > merit for _, other in ranked)
+    merits = [round(sign * (line.mean or 0), 12) for line in lines]
+    for line, merit in zip(lines, merits, strict=True):
+        line.rank = 1 + sum(other > merit for other in merits)
 
-    baselines = [selection for selection in selections if selection.row.is_baseline]
+
+def _pair_with_baseline(selection: Selection, selections: Sequence[Selection]) -> Pairs:
+    baselines = [other for other in selections if other.row.is_baseline]
     if not baselines:
-        return
-    resampled = _resample(selections, metric)
-    tested: list[tuple[BoardLine, float]] = []
-    for selection, line in pairs:
-        baseline = baselines[-1] if selection.name == ORACLE else baselines[0]
-        paired = [(run, baseline.chosen[seed]) for seed, run in selection.chosen.items() if seed in baseline.chosen]
-        if not paired:
-            continue
-        gains = sign * np.array([ours.scores[metric] - theirs.scores[metric] for ours, theirs in paired])
-        line.gain = round(float(gains.mean()), 12) + 0.0  # never -0
-        if selection.row.is_baseline or len(paired) < 2:
-            continue
-        differences = [resampled[ours.id] - resampled[theirs.id] for ours, theirs in paired if resampled]
-        line.gain_low, line.gain_high, p_value = paired_bootstrap(
-            gains, sign * np.stack(differences, axis=1) if differences else None
-        )
-        if selection.is_ranked:
-            tested.append((line, p_value))
-    if tested:
-        for (line, _), adjusted in zip(tested, holm([p_value for _, p_value in tested]), strict=True):
-            line.p_value = adjusted
+        return []
+    baseline = baselines[-1 if selection.name == ORACLE else 0]  # a searched baseline has an oracle too
+    return [(run, baseline.chosen[seed]) for seed, run in selection.chosen.items() if seed in baseline.chosen]
 
 
-def _resample(selections: Sequence[Selection], metric: str) -> dict[str, np.ndarray]:
-    """Each chosen run's scores on resampled test rows. Nothing if the metric is not one of shared test rows."""
-    records = {record.id: record for selection in selections for record in selection.chosen.values()}
+def _resample(comparisons: Sequence[Pairs], metric: str) -> np.ndarray | None:
+    """Each comparison's mean difference on resampled test rows. None if the metric is not of shared test rows."""
+    records = {record.id: record for pairs in comparisons for pair in pairs for record in pair}
     labels = {record.arrays.get("test_labels") for record in records.values()}
     if metric not in METRICS or len(labels) != 1 or None in labels:
-        return {}
+        return None
+    position = {run_id: number for number, run_id in enumerate(records)}
+    contrasts = np.zeros((len(records), len(comparisons)))
+    for column, pairs in enumerate(comparisons):
+        for ours, theirs in pairs:
+            contrasts[position[ours.id], column] += 1 / len(pairs)
+            contrasts[position[theirs.id], column] -= 1 / len(pairs)
     truth = next(iter(records.values())).array("test_labels")
     predicted = np.stack([decisions(record.array("test_predictions")) for record in records.values()])
-    return dict(zip(records, resample_rows(METRICS[metric], truth, predicted).T, strict=True))
+    return resample_rows(METRICS[metric], truth, predicted, contrasts)

@@ -8,7 +8,7 @@ from scipy.special import stdtrit
 from dabench.metrics import Metric
 
 REPLICATES = 2000
-# The bootstrap holds this many row counts at a time.
+# The bootstrap holds this many numbers at a time.
 BLOCK_CELLS = 2_000_000
 
 
@@ -20,29 +20,32 @@ def t_interval(values: np.ndarray) -> tuple[float, float] | None:
     return float(values.mean() - half), float(values.mean() + half)
 
 
-def resample_rows(metric: Metric, truth: np.ndarray, predicted: np.ndarray) -> np.ndarray:
-    """Each run's score on resampled test rows, as replicates x runs. All runs share each resample."""
+def resample_rows(metric: Metric, truth: np.ndarray, predicted: np.ndarray, contrasts: np.ndarray) -> np.ndarray:
+    """Weighted sums of the runs' scores on resampled test rows. All runs share each resample.
+
+    `contrasts` is runs x comparisons, and the result replicates x comparisons.
+    """
     rng, rows = np.random.default_rng(0), len(truth)
-    block = max(1, BLOCK_CELLS // rows)
+    block = max(1, BLOCK_CELLS // max(rows, len(predicted)))
     scores = []
     for start in range(0, REPLICATES, block):
         draws = rng.integers(rows, size=(min(block, REPLICATES - start), rows))
         counts = np.stack([np.bincount(drawn, minlength=rows) for drawn in draws])
-        scores.append(metric.formula(truth, predicted, counts.astype(np.float64)))
+        scores.append(metric.formula(truth, predicted, counts.astype(np.float64)) @ contrasts)
     return np.concatenate(scores)
 
 
 def paired_bootstrap(gains: np.ndarray, resampled: np.ndarray | None) -> tuple[float, float, float]:
     """The 95% interval and two-sided p-value of the mean gain.
 
-    `gains` has one value a seed, at least two. `resampled` has them on resampled test rows: replicates x seeds.
+    `gains` has one value a seed, at least two. `resampled` has their mean on each resample of the test rows.
     The seeds' part is drawn from Student's t, because resampling three seeds directly finds a difference
     between equal methods about one time in four.
     """
     seeds = len(gains)
     quantiles = np.random.default_rng(1).permutation(REPLICATES) + 0.5
     seed_noise = stdtrit(seeds - 1, quantiles / REPLICATES) * gains.std(ddof=1) / np.sqrt(seeds)
-    replicates = seed_noise + (gains.mean() if resampled is None else resampled.mean(axis=1))
+    replicates = seed_noise + (gains.mean() if resampled is None else resampled)
     tail = min((replicates <= 1e-12).sum(), (replicates >= -1e-12).sum())
     low, high = np.quantile(replicates, [0.025, 0.975])
     return float(low), float(high), min(1.0, 2 * float(tail + 1) / (REPLICATES + 1))

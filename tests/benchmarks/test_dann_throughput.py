@@ -38,17 +38,21 @@ class Critic(nn.Module):
         return self.layers(dabench.reverse_gradient(features, self.weight)).sigmoid().squeeze(1)
 
 
-def skada_steps_per_second(steps):
-    """Only the time inside its epochs counts: no imports, set-up, preprocessing or prediction."""
+def run_skada(backbone, steps):
+    """Steps a second over `fit` and `predict`, and over the epochs alone. Its runs take turns on all cores."""
     task = plugin("dataset", "digits")(**TASK).build()
-    context = context_for(task)
+    context = context_for(task, backbone=backbone)
     splits = task.split(context)
     source, target = splits.source_train[0], splits.target_adapt
     network = Network(source, 10, context)
-    x = network.preprocess(torch.from_numpy(np.concatenate([source.x, target.x]))).numpy()
+    x, test = (
+        network.preprocess(torch.from_numpy(images)).numpy()
+        for images in (np.concatenate([source.x, target.x]), splits.target_test.x)
+    )
     labels = np.concatenate([source.y, np.full(len(target), -1)])
     domains = np.repeat([1, -2], [len(source), len(target)])
     torch.set_num_threads(cpu_count())
+    started = time.perf_counter()
     model = skada.DANN(
         Classifier(network),
         layer_name="backbone",
@@ -60,23 +64,27 @@ def skada_steps_per_second(steps):
         train_split=None,
         verbose=0,
     ).fit(x, labels, sample_domain=domains)
+    model.predict(test, sample_domain=np.full(len(test), -2))
+    seconds = time.perf_counter() - started
     batches = [batch for epoch in model.history for batch in epoch["batches"]]
     assert batches[0]["train_batch_size"] == 2 * context.recipe.batch_size
-    return len(batches) / sum(model.history[:, "dur"])
+    return len(batches) / seconds, len(batches) / sum(model.history[:, "dur"])
 
 
 @pytest.mark.usefixtures("real_data")
-def test_dann_grid_against_skada(benchmark, report):
-    """Our time is the whole call: starting workers, planning, training, scoring and writing the board."""
+@pytest.mark.parametrize(("backbone", "steps"), [("convnet", 3500), ("lenet", 860)])
+def test_dann_grid_against_skada(benchmark, report, backbone, steps):
+    """Our whole time is the call, with the workers' imports, planning, scoring and the board."""
     seeds = 2 * cpu_count()
-    grid = {"seeds": seeds, "tasks": [{"dataset": "digits", **TASK}], "methods": ["dann"]}
+    recipe = {"name": "plain", "backbone": backbone, "steps": steps}
+    grid = {"recipe": recipe, "seeds": seeds, "tasks": [{"dataset": "digits", **TASK}], "methods": ["dann"]}
     dabench.run(grid, dry_run=True)  # decodes the data, as a first use does
 
     started = time.perf_counter()
     board = benchmark.pedantic(dabench.run, (grid,), {"devices": "cpu", "quiet": True})
-    ours = seeds * board.steps[0] / (time.perf_counter() - started)
-    theirs = skada_steps_per_second(board.steps[0])
-
-    benchmark.extra_info.update(steps_per_second=ours, skada_steps_per_second=theirs, ratio=ours / theirs)
-    report(f"DANN steps a second: dabench {ours:.0f}, SKADA {theirs:.0f}, ratio {ours / theirs:.2f} (goal 3)")
+    ours = seeds * steps / (time.perf_counter() - started), cpu_count() * steps / board.seconds[0]
     assert set(board.status) == {"ok"}
+
+    for scope, our_rate, their_rate in zip(("whole", "training"), ours, run_skada(backbone, steps), strict=True):
+        benchmark.extra_info[f"{scope}_ratio"] = ratio = our_rate / their_rate
+        report(f"DANN steps/s, {backbone}, {scope}: dabench {our_rate:.1f}, SKADA {their_rate:.1f}, ratio {ratio:.2f}")

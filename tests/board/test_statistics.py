@@ -31,8 +31,9 @@ def test_without_test_rows_the_bootstrap_is_the_paired_t_test(gains):
 
 def bootstrap_of(ours, theirs):
     """From which rows each seed got right."""
-    resampled = resample_rows(METRICS["accuracy"], np.ones(ours.shape[1]), np.concatenate([ours, theirs]))
-    return paired_bootstrap(ours.mean(axis=1) - theirs.mean(axis=1), np.subtract(*np.split(resampled, 2, axis=1)))
+    contrast = np.repeat([[1], [-1]], len(ours), axis=0) / len(ours)
+    resampled = resample_rows(METRICS["accuracy"], np.ones(ours.shape[1]), np.concatenate([ours, theirs]), contrast)
+    return paired_bootstrap(ours.mean(axis=1) - theirs.mean(axis=1), resampled[:, 0])
 
 
 def test_a_small_target_stays_noisy_however_many_seeds_agree():
@@ -46,7 +47,7 @@ def test_a_small_target_stays_noisy_however_many_seeds_agree():
 
 def test_identical_methods_do_not_differ():
     right = np.random.default_rng(0).random((3, 50)) < 0.8
-    assert bootstrap_of(right, right) == (0, 0, 1)
+    assert bootstrap_of(right, right) == pytest.approx((0, 0, 1))
 
 
 def test_equal_methods_with_three_seeds_are_seldom_told_apart():

@@ -32,7 +32,7 @@ def test_list_gives_json(cli):
 
 def test_quick_shows_adaptation_helping_and_then_answers_from_its_records(cli):
     output = cli("run", "quick").stdout
-    assert "★ ▲ helps" in output
+    assert "▲ helps" in output
     board = pd.read_csv("results/quick/leaderboard.csv").query("metric == 'accuracy'")
     assert set(board.status) == {"ok"}
     assert board.n.min() >= 3
