@@ -20,6 +20,9 @@ ENVIRONMENT = {
     # Otherwise glibc gives each step's activations back to the kernel and faults them in again.
     "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
     "MALLOC_TRIM_THRESHOLD_": str(512 << 20),
+    # Huge pages for them, taken in large pieces.
+    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
+    "MALLOC_TOP_PAD_": str(64 << 20),
     "PYTHONHASHSEED": "0",
     "PYTHONUNBUFFERED": "1",  # workers end by a signal, which would drop what a plugin printed
 }

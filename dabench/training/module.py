@@ -10,15 +10,15 @@ from contextlib import contextmanager
 import torch
 from pytorch_lightning import LightningModule, Trainer
 from pytorch_lightning.plugins.environments import LightningEnvironment  # type: ignore[attr-defined]
-from pytorch_lightning.utilities.types import OptimizerLRScheduler
 from torch import Tensor
 
 from dabench.context import Context
 from dabench.errors import DivergedError
 from dabench.training.recipe import neural_recipe
 
-# Reading the loss makes a GPU wait, so it is read only this often.
-CHECK_INTERVAL = 25
+# The Trainer's hooks cost a tenth of a small network's step, and reading the loss makes a GPU wait.
+# So one `training_step` takes this many optimiser steps.
+STEPS_PER_CALL = 25
 RISING_FRACTION = 0.15
 
 logging.getLogger("pytorch_lightning").setLevel(logging.WARNING)  # its adverts and device banners
@@ -35,6 +35,7 @@ class NeuralModule(LightningModule):
 
     def optimise(self, context: Context) -> None:
         self._recipe, self._report = neural_recipe(context), context.report
+        self.automatic_optimization = False
         device = torch.device(context.device)
         self.to(memory_format=torch.channels_last)
         torch.manual_seed(context.seed_for("dropout"))
@@ -50,31 +51,29 @@ class NeuralModule(LightningModule):
                 barebones=True,
                 plugins=[LightningEnvironment()],  # or Lightning would take a SLURM job for its own
             )
-            # The rows are on the device already, so a batch is only its step number.
-            trainer.fit(self, range(self._recipe.steps))
+            # The rows are on the device already, so a batch is only a step number.
+            trainer.fit(self, range(0, self._recipe.steps, STEPS_PER_CALL))
         self.to(device)  # Lightning leaves it on the CPU
         context.steps += self._recipe.steps
 
-    def training_step(self, step: int) -> Tensor:
-        self.progress = step / self._recipe.steps
-        loss = self.loss(step)
-        if step % CHECK_INTERVAL == 0:
-            if not loss.isfinite():
-                raise DivergedError(f"the loss is {loss.item()} at step {step}")
-            self._report(self.progress)
-        return loss
+    def training_step(self, first: int) -> None:
+        (optimiser,) = self.trainer.optimizers
+        for step in range(first, min(first + STEPS_PER_CALL, self._recipe.steps)):
+            self.progress = step / self._recipe.steps
+            optimiser.param_groups[0]["lr"] = self._recipe.lr * one_cycle((step + 0.5) / self._recipe.steps)
+            optimiser.zero_grad()
+            loss = self.loss(step)
+            self.manual_backward(loss)
+            optimiser.step()
+            torch.clear_autocast_cache()  # or the next step would use this one's bf16 copies of the weights
+        if not loss.isfinite():
+            raise DivergedError(f"the loss is {loss.item()} by step {step + 1}")
+        self._report(self.progress)
 
-    def configure_optimizers(self) -> OptimizerLRScheduler:
+    def configure_optimizers(self) -> torch.optim.Optimizer:
         recipe = self._recipe
-        optimiser = torch.optim.AdamW(
-            self.parameters(),
-            recipe.lr,
-            (recipe.momentum, 0.99),
-            weight_decay=recipe.weight_decay,
-            fused=True,
-        )
-        schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: one_cycle((step + 0.5) / recipe.steps))
-        return {"optimizer": optimiser, "lr_scheduler": {"scheduler": schedule, "interval": "step"}}
+        betas = recipe.momentum, 0.99
+        return torch.optim.AdamW(self.parameters(), recipe.lr, betas, weight_decay=recipe.weight_decay, fused=True)
 
 
 @contextmanager
@@ -88,9 +87,6 @@ def _denormals_flushed() -> Iterator[None]:
 
 
 def one_cycle(progress: float) -> float:
-    """The share of the peak learning rate: half a cosine up, then half a cosine down.
-
-    Torch's OneCycleLR divides by zero on very short runs.
-    """
+    """The share of the peak learning rate: half a cosine up, then half a cosine down."""
     rising, falling = progress / RISING_FRACTION, (1 - progress) / (1 - RISING_FRACTION)
     return math.sin(math.pi / 2 * min(rising, falling)) ** 2

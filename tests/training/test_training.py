@@ -59,7 +59,7 @@ def test_a_loss_that_is_not_finite_stops_the_run():
             return source.features.sum() * torch.nan
 
     task = small_task()
-    with pytest.raises(DivergedError, match="nan at step 0"):
+    with pytest.raises(DivergedError, match="nan by step 25"):
         AdaptationTrack().evaluate(task, Exploding(), (), context_for(task))
 
 
@@ -128,6 +128,24 @@ def test_bf16_trains_close_to_fp32():
     task = small_task()
     exact, rough = (predictions(task, "mdd", precision=precision) for precision in ("fp32", "bf16"))
     assert 0 < np.abs(exact - rough).mean() < 0.02
+
+
+@pytest.mark.parametrize("precision", ["fp32", "bf16"])
+def test_every_step_is_taken_once_with_fresh_weights(precision):
+    class Watched(Inert):
+        def build(self):
+            self.layer, self.seen = torch.nn.Linear(1, 1), []
+
+        def adaptation_loss(self, source, target):
+            output = self.layer(torch.ones(1, 1)).sum()
+            self.seen.append((self.progress, output.item()))
+            return output
+
+    task, method = small_task(), Watched()
+    AdaptationTrack().evaluate(task, method, (), context_for(task, steps=30, lr=0.1, precision=precision))
+    progress, outputs = zip(*method.seen, strict=True)
+    assert list(progress) == [step / 30 for step in range(30)]
+    assert (np.diff(outputs[2:15]) < 0).all()
 
 
 def test_a_slurm_job_is_not_taken_for_distributed_training(monkeypatch):
