@@ -31,7 +31,8 @@ def execute(run: Run, device: str, report: Callable[[float], None]) -> Record:
         recipe = classes["recipe"](**parts["recipe"].params)
         recipe.warm_up()
         method_class = _class_of(run.method)
-        context = Context(recipe, run.seed, classes, device, run.setting.precision, report)
+        used = {kind: classes[kind] for kind in recipe.parts()}  # not the dataset, which leads to hidden labels
+        context = Context(recipe, run.seed, used, device, run.setting.precision, report)
         _seed_global_generators(context.seed_for("global"))
 
         started = time.perf_counter()

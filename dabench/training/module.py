@@ -65,7 +65,6 @@ class NeuralModule(LightningModule):
             loss = self.loss(step)
             self.manual_backward(loss)
             optimiser.step()
-            torch.clear_autocast_cache()  # or the next step would use this one's bf16 copies of the weights
         if not loss.isfinite():
             raise DivergedError(f"the loss is {loss.item()} by step {step + 1}")
         self._report(self.progress)

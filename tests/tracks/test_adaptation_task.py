@@ -68,6 +68,15 @@ def test_a_method_gets_no_target_label_and_no_view_of_other_rows():
     assert np.array_equal(spy_on(task, ("target_labels",))[0].target.y, split(task).target_adapt.y)
 
 
+def test_source_validation_goes_through_predict_source():
+    class TwoPaths(Spy):
+        def predict_source(self, x):
+            return 1 - self.predict(x)
+
+    outcome = AdaptationTrack().evaluate(small_task(), TwoPaths(), (), Context(None, 0))
+    assert outcome.criteria["source-validation"] < 0.2 < 0.8 < outcome.criteria["oracle"]
+
+
 def test_several_sources_keep_their_rows_and_can_be_pooled():
     problem, _ = spy_on(small_task(source=[random_domain("a", 5, 50), random_domain("b", 6, 100)]))
     assert [(source.name, len(source)) for source in problem.sources] == [("a", 45), ("b", 90)]

@@ -91,7 +91,7 @@ def test_a_class_with_zero_weight_keeps_its_column():
     context = context_for(task, steps=100, label_smoothing=0)
     output = AdaptationTrack().evaluate(task, WithoutLastClass(), (), context).arrays
     assert output["test_predictions"].shape == (80, 3)
-    assert output["test_predictions"][:, 2].mean() < 0.1
+    assert output["test_predictions"][:, 2].mean() < predictions(task, "source-only", steps=100)[:, 2].mean() / 2
 
 
 def test_many_rows_pass_through_the_network_a_few_at_a_time():
