@@ -43,13 +43,12 @@ def machine_signature() -> list[Any]:
 
 def provenance(device: str, precision: str) -> dict[str, Any]:
     torch = sys.modules.get("torch")
-    on_gpu = torch and device.startswith("cuda")
     return {
         "python": platform.python_version(),
         "system": f"{platform.system()} {platform.machine()}",
         "packages": _versions(),
         "processor": _processor(),
-        "device": torch.cuda.get_device_name(device) if torch and on_gpu else "cpu",
+        "device": torch.cuda.get_device_name(device) if torch and device.startswith("cuda") else "cpu",
         "precision": precision,
         "threads": torch.get_num_threads() if torch else 1,
     }
