@@ -21,7 +21,7 @@ class Backbone(nn.Module):
         return self.layers(x)
 
 
-def mlp(inputs: int, outputs: int, hidden: tuple[int, ...] = (128,)) -> nn.Sequential:
+def mlp(inputs: int, outputs: int, hidden: tuple[int, ...] = (128, 128)) -> nn.Sequential:
     """Linear layers with ReLU between them."""
     layers: list[nn.Module] = []
     for before, after in pairwise((inputs, *hidden, outputs)):

@@ -12,7 +12,7 @@ class DANN(DeepAdapter):
     weight: float = Param(0.2, search=(0.1, 0.2, 0.5), ge=0)
 
     def build(self) -> None:
-        self.critic = mlp(self.feature_size, 1, hidden=(128, 128))
+        self.critic = mlp(self.feature_size, 1)
 
     def adaptation_loss(self, source: Encoded, target: Encoded) -> Tensor:
         strength = self.weight * warmup(self.progress)

@@ -18,7 +18,7 @@ class MDD(DeepAdapter):
     """The paper's gamma, the exponential of its margin rho."""
 
     def build(self) -> None:
-        self.auxiliary = mlp(self.feature_size, self.output_size, hidden=(128, 128))
+        self.auxiliary = mlp(self.feature_size, self.output_size)
 
     def adaptation_loss(self, source: Encoded, target: Encoded) -> Tensor:
         features = torch.cat([source.features, target.features])
