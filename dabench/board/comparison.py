@@ -19,20 +19,26 @@ def compare(selections: Sequence[Selection], lines: Sequence[BoardLine], metric:
     sign = 1 if higher_is_better else -1
     _rank([line for selection, line in zip(selections, lines, strict=True) if selection.is_ranked], sign)
 
-    pairs = [_pair_with_baseline(selection, selections) for selection in selections]
-    resampled = _resample(pairs, metric)
-    p_values: dict[int, float] = {}
-    for position, (selection, line) in enumerate(zip(selections, lines, strict=True)):
-        gains = sign * np.array([ours.scores[metric] - theirs.scores[metric] for ours, theirs in pairs[position]])
-        if len(gains):
+    tested: list[tuple[Selection, BoardLine, np.ndarray]] = []
+    comparisons: list[Pairs] = []
+    for selection, line in zip(selections, lines, strict=True):
+        pairs = _pair_with_baseline(selection, selections)
+        gains = sign * np.array([ours.scores[metric] - theirs.scores[metric] for ours, theirs in pairs])
+        if pairs:
             line.gain = round(float(gains.mean()), 12) + 0.0  # never -0
-        if len(gains) > 1 and not selection.row.is_baseline:
-            replicates = None if resampled is None else sign * resampled[:, position]
-            line.gain_low, line.gain_high, p_value = paired_bootstrap(gains, replicates)
-            if selection.is_ranked:
-                p_values[position] = p_value
-    for position, adjusted in zip(p_values, holm(list(p_values.values())), strict=True):
-        lines[position].p_value = adjusted
+        if len(pairs) > 1 and not selection.row.is_baseline:
+            tested.append((selection, line, gains))
+            comparisons.append(pairs)
+
+    resampled = _resample(comparisons, metric)
+    ranked: list[tuple[BoardLine, float]] = []
+    for column, (selection, line, gains) in enumerate(tested):
+        replicates = None if resampled is None else sign * resampled[:, column]
+        line.gain_low, line.gain_high, p_value = paired_bootstrap(gains, replicates)
+        if selection.is_ranked:
+            ranked.append((line, p_value))
+    for (line, _), adjusted in zip(ranked, holm([p_value for _, p_value in ranked]), strict=True):
+        line.p_value = adjusted
 
 
 def _rank(lines: Sequence[BoardLine], sign: int) -> None:
