@@ -16,20 +16,26 @@ PUBLIC_MODULES = {
     "dabench.data.tables": ("Scaler", "dense", "flat", "row_blocks", "sample_rows", "squared_distances", "stack"),
     "dabench.errors": ("InputError",),
     "dabench.hookspecs": ("Spec", "hookimpl"),
+    "dabench.names": ("match_name",),
     "dabench.params": ("Configurable", "Param", "titled"),
     "dabench.standalone": ("OverlapWarning", "dataset", "importance_weights"),
     "dabench.tracks.adaptation.alignment": ("AlignmentAdapter", "RowMap"),
     "dabench.tracks.adaptation.criterion": ("Criterion", "Evidence"),
-    "dabench.tracks.adaptation.deep": ("DeepAdapter", "Encoded"),
+    "dabench.tracks.adaptation.deep": ("DeepAdapter",),
     "dabench.tracks.adaptation.method": ("Adapter", "Problem", "RecipeAdapter", "SourceWeighter"),
+    "dabench.tracks.adaptation.staged": ("Encoded", "StagedAdapter"),
     "dabench.tracks.adaptation.task": ("AdaptationTask",),
     "dabench.tracks.adaptation.weighting": ("WeightingAdapter", "effective_sample_size"),
     "dabench.tracks.base": ("Dataset", "Outcome", "Task", "Track"),
     "dabench.training.adversarial": ("domain_loss", "reverse_gradient", "warmup"),
     "dabench.training.augment": ("random_affine",),
+    "dabench.training.batch_norm": ("frozen",),
     "dabench.training.estimator": ("EstimatorRecipe",),
     "dabench.training.layers": ("Backbone", "FlattenChannelsLast", "mlp", "output_size"),
+    "dabench.training.losses": ("certainty", "entropy"),
+    "dabench.training.network": ("Network",),
     "dabench.training.recipe": ("NeuralRecipe", "Recipe"),
+    "dabench.training.stage": ("Stage", "Update"),
     "dabench.training.supervised": ("train_further", "train_network"),
 }
 MODULE_OF = {name: module for module, names in PUBLIC_MODULES.items() for name in names}
@@ -60,6 +66,7 @@ if TYPE_CHECKING:
     from dabench.errors import InputError as InputError
     from dabench.hookspecs import Spec as Spec
     from dabench.hookspecs import hookimpl as hookimpl
+    from dabench.names import match_name as match_name
     from dabench.params import Configurable as Configurable
     from dabench.params import Param as Param
     from dabench.params import titled as titled
@@ -71,11 +78,12 @@ if TYPE_CHECKING:
     from dabench.tracks.adaptation.criterion import Criterion as Criterion
     from dabench.tracks.adaptation.criterion import Evidence as Evidence
     from dabench.tracks.adaptation.deep import DeepAdapter as DeepAdapter
-    from dabench.tracks.adaptation.deep import Encoded as Encoded
     from dabench.tracks.adaptation.method import Adapter as Adapter
     from dabench.tracks.adaptation.method import Problem as Problem
     from dabench.tracks.adaptation.method import RecipeAdapter as RecipeAdapter
     from dabench.tracks.adaptation.method import SourceWeighter as SourceWeighter
+    from dabench.tracks.adaptation.staged import Encoded as Encoded
+    from dabench.tracks.adaptation.staged import StagedAdapter as StagedAdapter
     from dabench.tracks.adaptation.task import AdaptationTask as AdaptationTask
     from dabench.tracks.adaptation.weighting import WeightingAdapter as WeightingAdapter
     from dabench.tracks.adaptation.weighting import effective_sample_size as effective_sample_size
@@ -87,13 +95,19 @@ if TYPE_CHECKING:
     from dabench.training.adversarial import reverse_gradient as reverse_gradient
     from dabench.training.adversarial import warmup as warmup
     from dabench.training.augment import random_affine as random_affine
+    from dabench.training.batch_norm import frozen as frozen
     from dabench.training.estimator import EstimatorRecipe as EstimatorRecipe
     from dabench.training.layers import Backbone as Backbone
     from dabench.training.layers import FlattenChannelsLast as FlattenChannelsLast
     from dabench.training.layers import mlp as mlp
     from dabench.training.layers import output_size as output_size
+    from dabench.training.losses import certainty as certainty
+    from dabench.training.losses import entropy as entropy
+    from dabench.training.network import Network as Network
     from dabench.training.recipe import NeuralRecipe as NeuralRecipe
     from dabench.training.recipe import Recipe as Recipe
+    from dabench.training.stage import Stage as Stage
+    from dabench.training.stage import Update as Update
     from dabench.training.supervised import train_further as train_further
     from dabench.training.supervised import train_network as train_network
 else:

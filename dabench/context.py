@@ -29,7 +29,9 @@ class Context:
     steps: int = 0
     """Optimisation steps taken so far, over all stages."""
     setting: str = ""
-    """Identifies the data, recipe and shared code. Without it, stages are not cached."""
+    """Identifies the recipe, the precision and the shared code. Without it, stages are not cached."""
+    method: str = ""
+    """Identifies the method's class and code, for stages that only its own runs share."""
     borrowed_seconds: float = 0.0
     """What cached stages cost when they were computed."""
 

@@ -11,6 +11,7 @@ from dabench import source
 from dabench.context import Context
 from dabench.errors import DivergedError, InputError, explain
 from dabench.hardware import provenance
+from dabench.hashing import digest
 from dabench.runs import Part, Record, Run, encode_array
 from dabench.tracks.base import Task, Track
 
@@ -62,7 +63,10 @@ def set_up(run: Run) -> tuple[Track[Any], Task, Context]:
     setting, parts = run.setting, run.setting.parts
     track, recipe = (class_of(parts[kind])(**parts[kind].params) for kind in ("track", "recipe"))
     used = {kind: class_of(parts[kind]) for kind in recipe.parts()}  # not the dataset, which leads to hidden labels
-    context = Context(recipe, run.seed, used, precision=setting.precision, setting=setting.id)
+    # Stages are keyed by their own inputs, so tasks with one source share its model.
+    shared = digest(setting.precision, parts["track"].code, [parts[kind].model_dump() for kind in ("recipe", *used)])
+    method = digest(run.method.target, run.method.code)
+    context = Context(recipe, run.seed, used, precision=setting.precision, setting=shared, method=method)
     return track, _task(parts["dataset"].model_dump_json(), setting.data), context
 
 

@@ -2,6 +2,8 @@
 
 import time
 from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -11,26 +13,31 @@ from dabench.data.domain import Domain
 from dabench.hashing import digest
 
 COST = "seconds and steps"
+Compute = Callable[..., Mapping[str, np.ndarray]]
 
 
-def shared_stage(
-    compute: Callable[..., Mapping[str, np.ndarray]], context: Context, *arguments: Domain | int | None
-) -> dict[str, np.ndarray]:
-    """`compute(context, *arguments)`, which is a module-level function."""
-    if not context.setting:
-        return dict(compute(context, *arguments))
+def shared_stage(compute: Compute, context: Context, *arguments: Any) -> dict[str, np.ndarray]:
+    """`compute(context, *arguments)`. Each argument is a `Domain` or a JSON value."""
+    arrays = _cached(compute, context, *arguments) if context.setting else dict(compute(context, *arguments))
+    context.seed_global_generators(f"after {compute.__name__}")  # the same whether it was computed or read
+    return arrays
+
+
+def _cached(compute: Compute, context: Context, *arguments: Any) -> dict[str, np.ndarray]:
+    asked, steps_before, borrowed_before = time.perf_counter(), context.steps, context.borrowed_seconds
 
     def compute_with_cost() -> dict[str, np.ndarray]:
         started = time.perf_counter()
         arrays = dict(compute(context, *arguments))
-        return arrays | {COST: np.array([time.perf_counter() - started, context.steps - steps_before])}
+        seconds = time.perf_counter() - started + context.borrowed_seconds - borrowed_before  # stages may nest
+        return arrays | {COST: np.array([seconds, context.steps - steps_before])}
 
-    inputs = [argument.fingerprint if isinstance(argument, Domain) else argument for argument in arguments]
+    # A new Domain has a new fingerprint, in case a method changed its rows in place.
+    inputs = [(replace(each).fingerprint, each.scaled) if isinstance(each, Domain) else each for each in arguments]
     key = digest(code_key(compute), context.setting, context.seed, context.device.partition(":")[0], inputs)
-    asked, steps_before = time.perf_counter(), context.steps
     arrays = stored_arrays(key, compute_with_cost)
     seconds, steps = arrays.pop(COST)
     context.steps = steps_before + int(steps)
-    context.borrowed_seconds += float(seconds) - (time.perf_counter() - asked)  # waiting for another worker is no cost
-    context.seed_global_generators(f"after {compute.__name__}")  # the same whether it was computed or read
+    # Waiting for another worker is no cost.
+    context.borrowed_seconds = borrowed_before + float(seconds) - (time.perf_counter() - asked)
     return arrays

@@ -5,6 +5,7 @@ from dabench import Spec, hookimpl
 from .specs import adaptation_spec
 from .specs.criteria import CRITERIA
 from .specs.datasets import DATASETS
+from .specs.deep_methods import DEEP_METHODS
 from .specs.methods import METHODS
 
 
@@ -22,7 +23,7 @@ def dabench_tracks() -> list[Spec]:
 
 @hookimpl
 def dabench_methods() -> list[Spec]:
-    return METHODS
+    return METHODS + DEEP_METHODS
 
 
 @hookimpl

@@ -39,7 +39,7 @@ def test_built_ins_use_the_public_api_only():
 
 
 def test_dann_is_at_most_30_lines():
-    assert len((ROOT / "plugins/adaptation/dann.py").read_text().splitlines()) <= 30
+    assert len((ROOT / "plugins/adversarial/dann.py").read_text().splitlines()) <= 30
 
 
 def test_the_wheel_holds_both_packages_and_their_data(tmp_path):

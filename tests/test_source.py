@@ -45,7 +45,7 @@ def test_line_endings_do_not_change_the_hash(install):
 def test_a_method_depends_on_training_code_but_not_on_other_methods_or_the_board():
     modules = set(dependencies(Registry().get("method", "dann").target))
     assert {"dabench.training.module", "dabench.training.adversarial", "dabench.tracks.adaptation.deep"} <= modules
-    assert [name for name in modules if not name.startswith("dabench.")] == ["dabench_plugins.adaptation.dann"]
+    assert [name for name in modules if not name.startswith("dabench.")] == ["dabench_plugins.adversarial.dann"]
     for kind in ("method", "dataset", "recipe", "backbone", "track"):
         for claim in Registry().claims(kind):
             assert not [name for name in dependencies(claim.spec.target) if "board" in name or "engines" in name]

@@ -10,6 +10,7 @@ import numpy as np
 from dabench.board.comparison import compare
 from dabench.board.lines import BoardLine, RunLine
 from dabench.board.selection import Selection, select
+from dabench.board.sheets import Sheet
 from dabench.board.statistics import t_interval
 from dabench.hashing import canonical
 from dabench.params import titled
@@ -32,6 +33,8 @@ class Table:
     """For each method, the selection that is ranked."""
     choices: dict[str, str]
     """For each method, what that selection chose, in short."""
+    sheets: list[Sheet]
+    """Of the runs that are ranked, by method and seed."""
 
     @property
     def ranked(self) -> list[BoardLine]:
@@ -64,7 +67,9 @@ def build_board(manifest: Manifest, read: Callable[[str], Record | None]) -> Boa
         leading, *others = (_metric_lines(selections, *metric) for metric in metrics.items())
         criteria = {default.row.key.method: default.name for default, *_ in by_row}
         choices = {default.row.key.method: _choices(default) for default, *_ in by_row}
-        board.tables.append(table := Table(leading, [line for lines in others for line in lines], criteria, choices))
+        sheets = [sheet for default, *_ in by_row for sheet in _sheets(default)]
+        table = Table(leading, [line for lines in others for line in lines], criteria, choices, sheets)
+        board.tables.append(table)
         board.lines += table.leading + table.others
         for row, of_row in zip(rows, by_row, strict=True):
             board.runs += _run_lines(row, of_row, records, metrics)
@@ -132,6 +137,11 @@ def _summarise(selection: Selection, metric: str) -> BoardLine:
         line.seconds = round(sum(record.seconds for record in records) / len(records), 3)
         line.steps = round(sum(record.steps for record in records) / len(records))
     return line
+
+
+def _sheets(selection: Selection) -> list[Sheet]:
+    chosen = sorted(selection.chosen.items())
+    return [Sheet(selection.row.key, seed, record.id) for seed, record in chosen if "sheet" in record.arrays]
 
 
 def _choices(selection: Selection) -> str:

@@ -9,6 +9,7 @@ from jinja2 import Template
 from dabench.board.build import Board, build_board
 from dabench.board.csvfile import to_csv
 from dabench.board.lines import BoardLine, RunLine
+from dabench.board.sheets import write_sheet
 from dabench.board.summary import LEGEND, overview, summarise
 from dabench.files import write_atomically
 from dabench.rows import Manifest
@@ -28,4 +29,7 @@ def write_board(store: Store, manifest: Manifest, inputs: Collection[Path] = ())
     }.items():
         if (store.folder / name).resolve() not in inputs:
             write_atomically(store.folder / name, text)
+    for table in board.tables:
+        for sheet in table.sheets:
+            write_sheet(store, sheet)
     return board

@@ -1,12 +1,13 @@
 """The board as people read it: one short table for each task and recipe. The terminal and the page both show it."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 
 from dabench.board.build import Board, Table
 from dabench.board.lines import BoardLine
 from dabench.board.selection import FIXED, ORACLE
+from dabench.board.sheets import Sheet
 
 SIGNIFICANCE = 0.05
 PERCENTAGES = ("accuracy", "balanced_accuracy")
@@ -34,6 +35,7 @@ class Summary:
     """The positions of the columns of numbers."""
     rows: list[SummaryRow]
     notes: list[str]
+    sheets: Sequence[Sheet] = ()
 
 
 def summarise(board: Board) -> list[Summary]:
@@ -64,7 +66,7 @@ def _summary(table: Table) -> Summary:
     rows = [_row(line, [means.get((line.method, line.selection, name)) for name in side]) for line in lines]
     metric = lines[0].metric + " %" * (lines[0].metric in PERCENTAGES)
     headers = ("#", "method", metric, "n", "gain", "p", *(SIDE_COLUMNS[name] for name in side), "s/run", "verdict")
-    return Summary(_title(table), headers, {0, *range(2, len(headers) - 1)}, rows, list(_notes(table)))
+    return Summary(_title(table), headers, {0, *range(2, len(headers) - 1)}, rows, list(_notes(table)), table.sheets)
 
 
 def _notes(table: Table) -> Iterator[str]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from dabench.api import PreviewLine
+from dabench.board import sheets
 from dabench.board.build import Board
 from dabench.board.summary import LEGEND, overview, summarise
 from dabench.cli.console import console, new_table
@@ -23,6 +24,8 @@ def show_board(board: Board, folder: Path) -> None:
             console.print(note, style="dim")
     console.print(f"\n{LEGEND}", style="dim")
     console.print(f"Wrote {folder / 'leaderboard.csv'}, runs.csv and index.html", soft_wrap=True)
+    if any(table.sheets for table in board.tables):
+        console.print(f"Generated images are in {folder / sheets.FOLDER}", soft_wrap=True)
     if failed := next((run for run in board.runs if run.status == "failed"), None):
         console.print(
             f"A failed run's traceback is in its record, as in {folder / 'records' / failed.run_id}.json",

@@ -31,11 +31,23 @@ def warmup(progress: Progress) -> Progress:
     return torch.tanh(5 * progress) if isinstance(progress, Tensor) else math.tanh(5 * progress)
 
 
-def domain_loss(critic: nn.Module, source: Tensor, target: Tensor, *, reverse: float | Tensor) -> Tensor:
-    """-E_source log D(f) - E_target log(1 - D(f)), where D = sigmoid(critic).
+def domain_loss(
+    critic: nn.Module,
+    source: Tensor,
+    target: Tensor,
+    *,
+    reverse: float | Tensor,
+    source_weights: Tensor | None = None,
+    target_weights: Tensor | None = None,
+) -> Tensor:
+    """-E_source w log D(f) - E_target w log(1 - D(f)), where D = sigmoid(critic).
 
-    The critic descends it. The features ascend it, with the strength `reverse`.
+    The critic descends it. The features ascend it, with the strength `reverse`. Weights are one a row, with mean 1.
     """
     logits = critic(reverse_gradient(torch.cat([source, target]), reverse)).float()
     on_source, on_target = logits.split([len(source), len(target)])
-    return F.softplus(-on_source).mean() + F.softplus(on_target).mean()
+    return _mean(F.softplus(-on_source), source_weights) + _mean(F.softplus(on_target), target_weights)
+
+
+def _mean(losses: Tensor, weights: Tensor | None) -> Tensor:
+    return (losses if weights is None else losses.flatten() * weights).mean()

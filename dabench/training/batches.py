@@ -18,7 +18,7 @@ class Batches:
         self.recipe = neural_recipe(context)
         self.x = on_device(domain.x, context.device)
         self.y = None if domain.y is None else on_device(domain.y, context.device)
-        self.generator = torch.Generator(context.device).manual_seed(context.seed_for(f"{role} augmentation"))
+        self.generator, self._seed = torch.Generator(context.device), context.seed_for(f"{role} augmentation")
         size = len(domain)
 
         @lru_cache(maxsize=2)
@@ -26,7 +26,16 @@ class Batches:
             return on_device(context.rng(f"{role} pass {epoch}").permutation(size), context.device)
 
         self._shuffled = shuffled
+        self.restart()
+
+    def restart(self) -> None:
+        """So that what follows a stage is the same whether it was trained or read from the cache."""
+        self.generator.manual_seed(self._seed)
         self._held: Tensor | None = None
+
+    def sample(self, limit: int) -> Tensor:
+        """Up to `limit` distinct rows, in random order."""
+        return self._shuffled(0)[:limit]
 
     def rows(self, step: int) -> Tensor:
         return self._rows_of(step) if self._held is None else self._held

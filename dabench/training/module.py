@@ -3,7 +3,6 @@
 import logging
 import math
 import warnings
-from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, ClassVar
@@ -11,13 +10,14 @@ from typing import Any, ClassVar
 import torch
 from pytorch_lightning import LightningModule, Trainer
 from pytorch_lightning.plugins.environments import LightningEnvironment  # type: ignore[attr-defined]
-from torch import Tensor
+from torch import Tensor, nn
 
 from dabench.context import Context
 from dabench.errors import DivergedError
 from dabench.training.batches import Batches
 from dabench.training.recipe import neural_recipe
 from dabench.training.replay import Replay, all_replayable
+from dabench.training.stage import Stage
 
 # The Trainer's hooks cost a tenth of a small network's step, and reading the loss makes a GPU wait.
 # So one `training_step` takes this many optimiser steps.
@@ -28,18 +28,16 @@ logging.getLogger("pytorch_lightning").setLevel(logging.WARNING)  # its adverts 
 
 
 class NeuralModule(LightningModule):
-    """Optimises `loss(step)` for the recipe's number of steps, with the recipe's optimiser."""
+    """Trains stages with the recipe's optimiser and schedule."""
 
     progress: Any = 0.0
-    """The fraction of training that is done: a float, or a tensor where steps are replayed."""
+    """The fraction of the stage that is done: a float, or a tensor where steps are replayed."""
     replayable: ClassVar[bool] = False
-    """Promises that `loss` is tensor operations alone, the same in every step, so that a GPU can replay it."""
+    """Promises that a step is tensor operations alone, the same in every step, so that a GPU can replay it."""
 
-    @abstractmethod
-    def loss(self, step: int) -> Tensor: ...
-
-    def optimise(self, context: Context) -> None:
-        self._recipe, self._report = neural_recipe(context), context.report
+    def optimise(self, stage: Stage, context: Context) -> None:
+        self._stage, self._recipe, self._report = stage, neural_recipe(context), context.report
+        self._steps = max(1, round(stage.steps * self._recipe.steps))
         self.automatic_optimization = False
         device = torch.device(context.device)
         self.to(memory_format=torch.channels_last)
@@ -51,8 +49,7 @@ class NeuralModule(LightningModule):
         if self._replays:
             torch.cuda.set_device(device)
             self.progress = torch.zeros((), device=device)
-            batches = [value for value in vars(self).values() if isinstance(value, Batches)]
-            self._stepper = Replay(self._take_step, batches, device)
+            self._stepper = Replay(self._take_step, self._all_batches(), device)
         with warnings.catch_warnings(), _denormals_flushed():
             warnings.filterwarnings("ignore", module="pytorch_lightning")
             warnings.filterwarnings(
@@ -68,39 +65,56 @@ class NeuralModule(LightningModule):
                 plugins=[LightningEnvironment()],  # or Lightning would take a SLURM job for its own
             )
             # The rows are on the device already, so a batch is only a step number.
-            trainer.fit(self, range(0, self._recipe.steps, STEPS_PER_CALL))
+            trainer.fit(self, range(0, self._steps, STEPS_PER_CALL))
         del self._stepper  # a recorded step holds GPU memory
         self.to(device)  # Lightning leaves it on the CPU
-        context.steps += self._recipe.steps
+        context.steps += self._steps
+
+    def _all_batches(self) -> list[Batches]:
+        return [value for value in vars(self).values() if isinstance(value, Batches)]
 
     def training_step(self, first: int) -> None:
-        settings, steps = self.trainer.optimizers[0].param_groups[0], self._recipe.steps
-        for step in range(first, min(first + STEPS_PER_CALL, steps)):
-            self.progress = _updated(self.progress, step / steps)
-            settings["lr"] = _updated(settings["lr"], self._recipe.lr * one_cycle((step + 0.5) / steps))
+        for step in range(first, min(first + STEPS_PER_CALL, self._steps)):
+            self.progress = _updated(self.progress, step / self._steps)
+            lr = self._recipe.lr * one_cycle((step + 0.5) / self._steps)
+            for player, fraction in self._stage.players.items():
+                (settings,) = self._optimisers[player].param_groups
+                settings["lr"] = _updated(settings["lr"], fraction * lr)
             loss = self._stepper(step)
         if not loss.isfinite():
             raise DivergedError(f"the loss is {loss.item()} by step {step + 1}")
-        self._report(step / steps)
+        self._report(step / self._steps)
 
     def _take_step(self, step: int) -> Tensor:
-        (optimiser,) = self.trainer.optimizers
-        optimiser.zero_grad()
-        loss = self.loss(step)
-        self.manual_backward(loss)
-        optimiser.step()
-        return loss.detach()
+        """Returns the sum of its losses."""
+        total = torch.zeros((), device=self.device)
+        for update in self._stage.updates(step):
+            if strangers := [type(player).__name__ for player in update.players if player not in self._optimisers]:
+                raise ValueError(f"an update names a {strangers[0]} that is not among its stage's players")
+            optimisers = [self._optimisers[player] for player in update.players or self._optimisers]
+            for optimiser in optimisers:
+                optimiser.zero_grad()
+            weights = [weight for optimiser in optimisers for weight in optimiser.param_groups[0]["params"]]
+            self.manual_backward(update.loss, inputs=[weight for weight in weights if weight.requires_grad])
+            for optimiser in optimisers:
+                optimiser.step()
+            total = total + update.loss.detach()
+        return total
 
-    def configure_optimizers(self) -> torch.optim.Optimizer:
+    def configure_optimizers(self) -> list[torch.optim.Optimizer]:
         recipe = self._recipe
-        return torch.optim.AdamW(
-            self.parameters(),
-            lr=torch.tensor(recipe.lr, device=self.device) if self._replays else recipe.lr,
-            betas=(recipe.momentum, 0.99),
-            weight_decay=recipe.weight_decay,
-            fused=True,
-            capturable=self._replays,
-        )
+        self._optimisers: dict[nn.Module, torch.optim.Optimizer] = {
+            player: torch.optim.AdamW(
+                player.parameters(),
+                lr=torch.tensor(recipe.lr, device=self.device) if self._replays else recipe.lr,
+                betas=(recipe.momentum, 0.99),
+                weight_decay=recipe.weight_decay,
+                fused=True,
+                capturable=self._replays,
+            )
+            for player in self._stage.players
+        }
+        return list(self._optimisers.values())
 
 
 def _updated(holder: float | Tensor, value: float) -> float | Tensor:

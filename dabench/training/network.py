@@ -82,7 +82,11 @@ class Network(nn.Module):
 
     @torch.no_grad()
     def _apply_to_rows(self, layers: Callable[[Tensor], Tensor], x: np.ndarray) -> Tensor:
+        modes = {layer: layer.training for layer in self.modules()}
         self.eval()
         device = self.head.weight.device
         starts = range(0, len(x), PREDICTION_ROWS)
-        return torch.cat([layers(on_device(x[start : start + PREDICTION_ROWS], device)) for start in starts])
+        outputs = torch.cat([layers(on_device(x[start : start + PREDICTION_ROWS], device)) for start in starts])
+        for layer, training in modes.items():
+            layer.training = training
+        return outputs.float()

@@ -1,16 +1,18 @@
 """Ordinary training on labelled rows, with optional weights."""
 
-from dataclasses import replace
+from collections.abc import Iterator
 
 import numpy as np
-from torch import Tensor, nn
+from torch import Tensor
 
 from dabench.context import Context
 from dabench.data.domain import Domain
+from dabench.training.batch_norm import start_training
 from dabench.training.batches import Batches, on_device
 from dabench.training.module import NeuralModule
 from dabench.training.network import Network
-from dabench.training.recipe import neural_recipe
+from dabench.training.shared import train_once
+from dabench.training.stage import Stage, Update
 
 
 class Supervised(NeuralModule):
@@ -20,17 +22,27 @@ class Supervised(NeuralModule):
         super().__init__()
         self.network, self.batches, self.weights = network, batches, weights
 
-    def loss(self, step: int) -> Tensor:
+    def fit(self, context: Context, steps: float = 1.0, lr: float = 1.0) -> None:
+        self.optimise(Stage(self._updates, {self.network: lr}, steps=steps), context)
+
+    def _updates(self, step: int) -> Iterator[Update]:
         rows = self.batches.rows(step)
         losses = self.network.losses(self.network(self.batches.inputs(rows)), self.batches.labels(rows))
-        return (losses if self.weights is None else losses * self.weights[rows]).mean()
+        yield Update((losses if self.weights is None else losses * self.weights[rows]).mean())
 
 
 def train_network(data: Domain, classes: int | None, weights: np.ndarray | None, context: Context) -> Network:
-    """The recipe's network, trained from its initial weights."""
+    """The recipe's network, trained from its initial weights. Without `weights`, runs share the result."""
     network = Network(data, classes, context)
     row_weights = None if weights is None else on_device(weights.astype(np.float32), context.device)
-    Supervised(network, Batches(data, "source", context), row_weights).optimise(context)
+
+    def train() -> None:
+        Supervised(network, Batches(data, "source", context), row_weights).fit(context)
+
+    if weights is None:
+        train_once(network, train, context, data, classes)
+    else:
+        train()
     return network
 
 
@@ -39,11 +51,5 @@ def train_further(network: Network, data: Domain, context: Context, *, steps: fl
 
     BatchNorm keeps its statistics, which a few rows could only spoil.
     """
-    recipe = neural_recipe(context)
-    shorter = type(recipe)(**recipe.params | {"steps": max(1, round(steps * recipe.steps)), "lr": lr * recipe.lr})
-    stage = replace(context, recipe=shorter)
-    for layer in network.train().modules():
-        if isinstance(layer, nn.modules.batchnorm._BatchNorm):
-            layer.eval()
-    Supervised(network, Batches(data, "further", stage)).optimise(stage)
-    context.steps = stage.steps
+    start_training(network, "frozen")
+    Supervised(network, Batches(data, "further", context)).fit(context, steps, lr)

@@ -1,15 +1,12 @@
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from dabench import AdaptationTask, Domain, Param, cached_arrays
+from dabench import Domain, cached_arrays
 
+from .digit_pair import Collection, DigitPair
 from .images import grey_squares
-from .pair import DomainPair
-
-Name = Literal["fonts", "handwritten"]
 
 SIDE = 16
 COPIES = 12
@@ -25,20 +22,18 @@ FONTS = (
 )
 
 
-class FontDigits(DomainPair):
+class FontDigits(DigitPair):
     """Printed digits, drawn from the fonts that ship with matplotlib, against handwritten ones.
 
     The handwritten ones are scikit-learn's copy of the UCI optical digits (Alpaydin and Kaynak 1998).
     """
 
-    source: Name = Param("fonts")
-    target: Name = Param("handwritten")
+    bases = ("fonts", "handwritten")
+    source, target = bases
 
-    def build(self) -> AdaptationTask:
-        names = self.domain_names()
-        arrays = {"fonts": cached_arrays(draw_fonts), "handwritten": cached_arrays(read_handwritten)}
-        source, target = (Domain(name, arrays[name]["x"], arrays[name]["y"]) for name in names)
-        return AdaptationTask(source, target)
+    def collection(self, base: str) -> Collection:
+        arrays = cached_arrays(draw_fonts if base == "fonts" else read_handwritten)
+        return Collection(Domain(base, arrays["x"], arrays["y"]))
 
 
 def read_handwritten() -> dict[str, np.ndarray]:

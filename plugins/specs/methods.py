@@ -137,14 +137,4 @@ METHODS = [
         needs=("tables", "target_labels"),
         paper="Daume 2007",
     ),
-    adaptation_spec(
-        "dann", "adaptation.dann:DANN", "Domain-adversarial training.", needs=("network",), paper="Ganin et al. 2016"
-    ),
-    adaptation_spec(
-        "mdd",
-        "adaptation.mdd:MDD",
-        "Margin disparity discrepancy.",
-        needs=("network", "classification"),
-        paper="Zhang et al. 2019",
-    ),
 ]

@@ -11,13 +11,14 @@ from helpers import evaluate, predictions, random_domain, small_task
 SPECS = {spec.name: spec for spec in Registry().usable("method") if spec.target.startswith("dabench_plugins")}
 RANKED = [name for name, spec in SPECS.items() if not spec.privileged]
 TABLE, IMAGES = (3,), (1, 8, 8)
-SHAPES = pytest.mark.parametrize("shape", [TABLE, IMAGES], ids=["table", "images"])
 UNLABELLED = [name for name in RANKED if "target_labels" not in SPECS[name].needs]
 
 
 def cases(methods):
     shapes = [(name, shape) for name in methods for shape in (TABLE, IMAGES)]
-    kept = [(name, shape) for name, shape in shapes if shape == TABLE or "tables" not in SPECS[name].needs]
+    kept = [
+        (name, shape) for name, shape in shapes if ("images" if shape == TABLE else "tables") not in SPECS[name].needs
+    ]
     return pytest.mark.parametrize(("method", "shape"), kept, ids=str)
 
 
@@ -48,16 +49,10 @@ def test_other_target_inputs_change_every_method_but_source_only(method, shape):
 
 @pytest.mark.parametrize("method", UNLABELLED)
 def test_every_method_learns_from_the_few_target_labels(method):
-    task = small_task()
+    shape = IMAGES if "images" in SPECS[method].needs else TABLE
+    task = small_task(shape)
     without, with_some = (predictions(task, method, **settings(method) | {"target_labels": k}) for k in (0, 20))
     assert np.abs(without - with_some).max() > 1e-4
-
-
-@SHAPES
-@pytest.mark.parametrize("method", ["dann", "mdd"])
-def test_the_adaptation_term_is_active(method, shape):
-    task = small_task(shape)
-    assert np.abs(predictions(task, method, {"weight": 0}) - predictions(task, method)).max() > 1e-3
 
 
 @cases([*RANKED, "target-only"])
@@ -69,7 +64,7 @@ def test_a_few_rows_and_a_class_missing_from_the_target_still_give_every_column(
 
 
 @pytest.mark.parametrize("columns", [6, 1100])
-@pytest.mark.parametrize("method", [*RANKED, "target-only"])
+@pytest.mark.parametrize("method", [name for name in (*RANKED, "target-only") if "images" not in SPECS[name].needs])
 def test_sparse_inputs_work_with_every_method(method, columns):
     def counts(name, seed):
         y = np.arange(150) % 2

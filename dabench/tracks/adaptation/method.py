@@ -49,6 +49,8 @@ class Adapter(Configurable, ABC):
     """After `fit`: the importance that it gives each source row, if it has one. The track scores it."""
     board_warning: str = ""
     """After `fit`: anything that a reader of the board should know about this run."""
+    sheet: np.ndarray | None = None
+    """After `fit`: a picture to keep with the run, as height x width x 3 bytes."""
 
     @abstractmethod
     def fit(self, problem: Problem, context: Context) -> None: ...

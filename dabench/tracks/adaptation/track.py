@@ -75,6 +75,12 @@ class AdaptationTrack(Track[AdaptationTask]):
             arrays[f"{name}_predictions"] = _checked(predict, view(domain), problem.classes)
             arrays[f"{name}_labels"] = domain.labels
         arrays["target_predictions"] = _checked(method.predict, kept_target, problem.classes)
+        if method.sheet is not None:
+            if method.sheet.dtype != np.uint8 or method.sheet.shape[2:] != (3,) or not method.sheet.size:
+                raise ValueError(
+                    f"sheet must be height x width x 3 bytes, not {method.sheet.dtype} {method.sheet.shape}"
+                )
+            arrays["sheet"] = method.sheet
 
         def score(metric: str, split: str) -> float:
             return METRICS[metric].score(arrays[f"{split}_labels"], arrays[f"{split}_predictions"])

@@ -27,10 +27,10 @@ class MDD(DeepAdapter):
         logits = self.auxiliary(reverse_gradient(features, self.weight * warmup(self.progress)))
         on_source, on_target = logits.float().split([len(source.features), len(target.features)])
         agreement = F.cross_entropy(on_source, source.outputs.argmax(dim=1))
-        return self.margin * agreement + disagreement_loss(on_target, target.outputs.argmax(dim=1))
+        return self.margin * agreement + disagreement_losses(on_target, target.outputs.argmax(dim=1)).mean()
 
 
-def disagreement_loss(logits: Tensor, classes: Tensor) -> Tensor:
-    """-E log(1 - softmax(logits)[class]), as a difference of log-sums so that it stays finite."""
+def disagreement_losses(logits: Tensor, classes: Tensor) -> Tensor:
+    """-log(1 - softmax(logits)[class]) for each row, as a difference of log-sums so that it stays finite."""
     others = logits.scatter(1, classes[:, None], -torch.inf)
-    return (logits.logsumexp(dim=1) - others.logsumexp(dim=1)).mean()
+    return logits.logsumexp(dim=1) - others.logsumexp(dim=1)
