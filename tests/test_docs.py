@@ -8,6 +8,8 @@ import pytest
 
 import dabench
 from dabench.registry import KINDS, Registry
+from dabench.tracks.adaptation.track import AdaptationTrack
+from helpers import context_for, evaluate
 
 DOCS = Path(__file__).parents[1] / "docs"
 
@@ -36,6 +38,14 @@ def test_every_built_in_is_in_the_manual():
     manual = "".join(page.read_text("utf-8") for page in DOCS.glob("*.md"))
     names = [spec.name for kind in KINDS if kind != "catalogue" for spec in Registry().usable(kind)]
     assert [name for name in names if f"`{name}`" not in manual] == []
+
+
+def test_the_staged_example_adapts():
+    exec(examples("stages.md", "python")[0], example := {})
+    task = dabench.dataset("font-digits").build()
+    baseline = evaluate(task, "source-only", steps=100)
+    adapted = AdaptationTrack().evaluate(task, example["Pursuit"](), (), context_for(task, steps=100))
+    assert adapted.scores["accuracy"] > baseline.scores["accuracy"]
 
 
 def test_the_example_plugin_gets_on_a_board(install):

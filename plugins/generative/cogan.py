@@ -11,7 +11,7 @@ from .sheet import COLUMNS, sheet
 from .translator import Translator
 
 NOISE = 32
-GENERATOR_LR, DISCRIMINATOR_LR, TASK_LR = 0.07, 0.1, 0.3
+GENERATOR_LR, DISCRIMINATOR_LR, TASK_LR = 0.2, 0.2, 0.3
 CONFIDENT = 0.6
 
 
@@ -32,7 +32,7 @@ class CoGAN(StagedAdapter):
     """The weight of a pair's feature distance."""
     weight: float = Param(1.0, search=(0.3, 1.0), ge=0)
     """Of the generated target images, for the recipe's network."""
-    steps: float = Param(0.5, gt=0, le=10)
+    steps: float = Param(0.6, gt=0, le=10)
     task_steps: float = Param(0.15, gt=0, le=10)
 
     def build(self) -> None:

@@ -2,34 +2,9 @@ import math
 
 import pytest
 import torch
+from losses import SOURCE, TARGET, assert_is_a_saddle, method, minimise
 
 from dabench import Encoded, domain_loss, warmup
-from helpers import plugin
-
-
-def method(name, feature_size, output_size=3, **params):
-    torch.manual_seed(0)
-    instance = plugin("method", name)(**params)
-    instance.feature_size, instance.output_size, instance.progress = feature_size, output_size, 0.3
-    instance.build()
-    return instance
-
-
-def encoded(seed, rows):
-    generator = torch.Generator().manual_seed(seed)
-    return Encoded(*(torch.randn(rows, size, generator=generator, requires_grad=True) for size in (4, 3)))
-
-
-def assert_is_a_saddle(instance, formula):
-    """The loss is the paper's. The method's own layers descend it, and the features ascend it."""
-    source, target = encoded(0, 5), encoded(1, 7)
-    leaves = [source.features, target.features, *instance.parameters()]
-    ours, papers = instance.adaptation_loss(source, target), formula(source, target)
-    torch.testing.assert_close(ours, papers)
-    strength = instance.weight * (2 / (1 + math.exp(-10 * instance.progress)) - 1)
-    gradients = zip(torch.autograd.grad(ours, leaves), torch.autograd.grad(papers, leaves), strict=True)
-    for position, (got, expected) in enumerate(gradients):
-        torch.testing.assert_close(got, expected * (-strength if position < 2 else 1))
 
 
 def test_dann_is_the_papers_objective():
@@ -49,23 +24,6 @@ def test_mdd_is_the_papers_objective():
         return mdd.auxiliary(batch.features).softmax(dim=1).gather(1, batch.outputs.argmax(dim=1, keepdim=True))
 
     assert_is_a_saddle(mdd, lambda s, t: -3 * agreement(s).log().mean() - (1 - agreement(t)).log().mean())
-
-
-def minimise(module, loss):
-    optimiser = torch.optim.LBFGS(module.parameters(), max_iter=200, line_search_fn="strong_wolfe")
-
-    def step():
-        optimiser.zero_grad()
-        value = loss()
-        value.backward()
-        return value
-
-    optimiser.step(step)
-    return loss().item()
-
-
-# Two points, with the probabilities (3/4, 1/4) in the source and (1/4, 3/4) in the target.
-SOURCE, TARGET = torch.eye(2)[[0, 0, 0, 1]], torch.eye(2)[[0, 1, 1, 1]]
 
 
 def test_the_best_critic_measures_the_jensen_shannon_divergence():
