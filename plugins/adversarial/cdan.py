@@ -10,7 +10,7 @@ class CDAN(DeepAdapter):
     no gradient flows through the predictions. The product is never replaced by the paper's random projection.
     """
 
-    weight: float = Param(0.2, search=(0.1, 0.2, 0.5), ge=0)
+    weight: float = Param(0.08, search=(0.04, 0.08, 0.2), ge=0)
 
     def build(self) -> None:
         self.critic = mlp(self.feature_size * self.output_size, 1)

@@ -13,9 +13,9 @@ class MCD(StagedAdapter):
     through the backbone serves a step. Its discrepancy is warmed up. The first head predicts.
     """
 
-    weight: float = Param(0.3, search=(0.1, 0.3, 0.5), ge=0)
+    weight: float = Param(0.25, search=(0.1, 0.25, 0.5), ge=0)
     """Of the discrepancy, for the backbone."""
-    head_weight: float = Param(0.3, ge=0)
+    head_weight: float = Param(0.15, ge=0)
     """Of the discrepancy, for the heads."""
 
     def build(self) -> None:
