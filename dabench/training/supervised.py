@@ -40,7 +40,7 @@ def train_network(data: Domain, classes: int | None, weights: np.ndarray | None,
         Supervised(network, Batches(data, "source", context), row_weights).fit(context)
 
     if weights is None:
-        train_once(network, train, context, data, classes)
+        train_once(network, train, context, data, classes, context.recipe.params)  # a method may pass another recipe
     else:
         train()
     return network

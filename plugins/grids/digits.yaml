@@ -51,4 +51,4 @@ tasks:
   - {dataset: digits, source: mnist, target: usps-rotated-30}
   - {dataset: digits, source: usps, target: mnist-colour}
   - {dataset: digits, source: svhn, target: mnist, target_labels: 30}
-methods: [source-only, mcc, adabn, adda, shot]
+methods: [source-only, adabn, adda, shot]

@@ -22,8 +22,8 @@ class SagNet(StagedAdapter):
 
     batch_norm, test_statistics = "separate", "target"
 
-    adversarial: float = Param(0.1, search=(0.01, 0.1), ge=0)
-    consistency: float = Param(0.01, ge=0)
+    adversarial: float = Param(0.01, search=(0.01, 0.1), ge=0)
+    consistency: float = Param(0.001, ge=0)
 
     def build(self) -> None:
         layers = list(self.network.backbone.modules())

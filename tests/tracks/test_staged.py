@@ -80,10 +80,12 @@ def test_the_source_model_is_trained_once_and_charged_to_every_method(trained):
     assert second.borrowed_seconds > 0
 
 
-def test_rows_changed_in_place_are_not_served_from_the_cache():
+def test_other_steps_or_rows_changed_in_place_are_not_served_from_the_cache():
     rows, context = random_domain("rows", 0), replace(context_for(small_task(), steps=10), setting=uuid.uuid4().hex)
     assert rows.fingerprint
     before = train_network(rows, 3, None, context).predict(np.eye(3))
+    longer = replace(context, recipe=context_for(small_task(), steps=20).recipe)
+    assert np.abs(train_network(rows, 3, None, longer).predict(np.eye(3)) - before).max() > 1e-3
     rows.x[:] = rows.x[:, ::-1].copy()
     assert np.abs(train_network(rows, 3, None, context).predict(np.eye(3)) - before).max() > 1e-3
 
