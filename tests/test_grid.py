@@ -78,7 +78,7 @@ def test_a_bad_file_is_refused_with_its_cause(text, message):
     [
         ("quik", "Did you mean 'quick'"),
         ("absent.yaml", "absent.yaml: No such file"),
-        (lab_grid("dan"), "Did you mean 'dann'"),
+        (lab_grid("dannn"), "Did you mean 'dann'"),
         (lab_grid({"name": "recentre", "params": {"amont": 1}}), "Did you mean 'amount'"),
         (lab_grid({"name": "recentre", "params": {"amount": []}}), "is empty"),
         (lab_grid({"name": "source-only", "search": True}), "declares no values"),

@@ -47,7 +47,7 @@ def test_entropy_and_certainty():
 
 
 def test_cdan_is_the_papers_objective():
-    cdan = method("cdan", 4, weight=0.7)
+    cdan = method("cdan", 4, weight=0.7, match_shares=False)
 
     def term(rows, is_source):
         p = rows.outputs.detach().softmax(dim=1)
@@ -56,6 +56,13 @@ def test_cdan_is_the_papers_objective():
         return -(w * (d if is_source else 1 - d).log()).sum() / w.sum()
 
     assert_is_a_saddle(cdan, lambda source, target: term(source, True) + term(target, False))
+
+
+def test_cdans_source_weights_become_the_ratio_of_the_class_shares():
+    cdan = method("cdan", 2, 2)
+    for _ in range(1000):
+        ratios = cdan.share_ratios(Encoded(SOURCE, SOURCE), Encoded(TARGET, TARGET))
+    assert ratios.tolist() == pytest.approx([1 / 3, 1 / 3, 1 / 3, 3], abs=1e-3)
 
 
 def test_addas_target_loss_at_the_best_critic():

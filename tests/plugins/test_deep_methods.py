@@ -20,7 +20,8 @@ TABLE, IMAGES = (3,), (1, 8, 8)
 NEEDS = {spec.name: spec.needs for spec in DEEP_METHODS}
 # For each of a method's terms, the params that switch it off.
 TERMS = {
-    **{name: [{"weight": 0}] for name in ("dann", "mdd", "cdan", "deep-coral", "dan", "mcc")},
+    **{name: [{"weight": 0}] for name in ("dann", "mdd", "deep-coral", "dan", "mcc")},
+    "cdan": [{"weight": 0}, {"match_shares": False}],
     "deepjdot": [{"weight": 0}, {"alpha": 0}],
     "mcd": [{"weight": 0}, {"head_weight": 0}],
     "adda": [{"lr": 0}],
