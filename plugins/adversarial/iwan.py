@@ -18,11 +18,12 @@ class IWAN(StagedAdapter):
     starts_from_source = True
     batch_norm = "frozen"
 
-    weight: float = Param(1.0, search=(0.3, 1.0), ge=0)
+    weight: float = Param(0.3, search=(0.1, 0.3), ge=0)
     gamma: float = Param(0.1, ge=0)
     """The weight of the target's entropy."""
     steps: float = Param(0.3, gt=0, le=10)
-    lr: float = Param(0.03, ge=0)
+    lr: float = Param(0.01, ge=0)
+    """At 0.03 the backbone can carry the whole target into a class that it lacks."""
 
     def build(self) -> None:
         self.source_model = frozen(self.network)
