@@ -6,6 +6,7 @@ from torch.nn import functional as F
 
 from dabench import Param, Stage, StagedAdapter, Update, frozen
 
+from ..adversarial.adda import inverted_label_loss
 from .networks import CODE, GAN_ROWS, Coarsen, Decoder, stretched, summary
 from .sheet import COLUMNS, sheet
 from .translator import Translator
@@ -66,7 +67,7 @@ class CoGAN(StagedAdapter):
         of_real, of_fake = self.features(torch.cat([real, fake.detach()], dim=1)).chunk(2, dim=1)
         loss = gan_loss(self.judge(of_real), self.judge(of_fake)) + self.coupling * F.mse_loss(*of_fake)
         yield Update(loss + self.task_loss(self.classifier(of_real[0]), batch.labels), self.discriminators)
-        yield Update(F.softplus(-self.judge(self.features(fake)).float()).mean(), self.generators)
+        yield Update(inverted_label_loss(self.judge, self.features(fake)), self.generators)
 
     def learn_task(self, step: int) -> Iterator[Update]:
         batch = self.batch(step)
