@@ -16,6 +16,7 @@ PUBLIC_MODULES = {
     "dabench.data.tables": ("Scaler", "dense", "flat", "row_blocks", "sample_rows", "squared_distances", "stack"),
     "dabench.errors": ("InputError",),
     "dabench.hookspecs": ("Spec", "hookimpl"),
+    "dabench.metrics": ("Combination",),
     "dabench.names": ("match_name",),
     "dabench.params": ("Configurable", "Param", "titled"),
     "dabench.standalone": ("OverlapWarning", "dataset", "importance_weights"),
@@ -26,16 +27,33 @@ PUBLIC_MODULES = {
     "dabench.tracks.adaptation.staged": ("Encoded", "StagedAdapter"),
     "dabench.tracks.adaptation.task": ("AdaptationTask",),
     "dabench.tracks.adaptation.weighting": ("WeightingAdapter", "effective_sample_size"),
-    "dabench.tracks.base": ("Dataset", "Outcome", "Task", "Track"),
+    "dabench.tracks.base": ("Dataset", "Helper", "Outcome", "Task", "Track"),
+    "dabench.tracks.distillation.distiller": ("Distiller",),
+    "dabench.tracks.distillation.method": ("Student", "Teaching"),
+    "dabench.tracks.distillation.task": ("DistillationTask",),
+    "dabench.tracks.fewshot.episodic": ("EpisodicLearner", "MetricLearner", "for_each_row", "ordered_labels"),
+    "dabench.tracks.fewshot.method": ("FewShotLearner",),
+    "dabench.tracks.fewshot.task": ("FewShotTask",),
+    "dabench.tracks.multitask.method": ("MultitaskLearner",),
+    "dabench.tracks.multitask.shared": ("SharedNetwork",),
+    "dabench.tracks.multitask.task": ("Lesson", "MultitaskTask", "Subtask"),
+    "dabench.tracks.multitask.weighting": ("GradientWeighting", "LossWeighting"),
     "dabench.training.adversarial": ("domain_loss", "reverse_gradient", "warmup"),
     "dabench.training.augment": ("random_affine",),
     "dabench.training.batch_norm": ("frozen",),
     "dabench.training.estimator": ("EstimatorRecipe",),
-    "dabench.training.layers": ("Backbone", "FlattenChannelsLast", "mlp", "output_size"),
+    "dabench.training.layers": (
+        "Backbone",
+        "FlattenChannelsLast",
+        "count_parameters",
+        "mlp",
+        "output_shape",
+        "output_size",
+    ),
     "dabench.training.losses": ("certainty", "entropy"),
     "dabench.training.network": ("Network",),
     "dabench.training.recipe": ("NeuralRecipe", "Recipe"),
-    "dabench.training.stage": ("Stage", "Update"),
+    "dabench.training.stage": ("Stage", "Update", "with_gradients"),
     "dabench.training.supervised": ("train_further", "train_network"),
 }
 MODULE_OF = {name: module for module, names in PUBLIC_MODULES.items() for name in names}
@@ -66,6 +84,7 @@ if TYPE_CHECKING:
     from dabench.errors import InputError as InputError
     from dabench.hookspecs import Spec as Spec
     from dabench.hookspecs import hookimpl as hookimpl
+    from dabench.metrics import Combination as Combination
     from dabench.names import match_name as match_name
     from dabench.params import Configurable as Configurable
     from dabench.params import Param as Param
@@ -88,9 +107,27 @@ if TYPE_CHECKING:
     from dabench.tracks.adaptation.weighting import WeightingAdapter as WeightingAdapter
     from dabench.tracks.adaptation.weighting import effective_sample_size as effective_sample_size
     from dabench.tracks.base import Dataset as Dataset
+    from dabench.tracks.base import Helper as Helper
     from dabench.tracks.base import Outcome as Outcome
     from dabench.tracks.base import Task as Task
     from dabench.tracks.base import Track as Track
+    from dabench.tracks.distillation.distiller import Distiller as Distiller
+    from dabench.tracks.distillation.method import Student as Student
+    from dabench.tracks.distillation.method import Teaching as Teaching
+    from dabench.tracks.distillation.task import DistillationTask as DistillationTask
+    from dabench.tracks.fewshot.episodic import EpisodicLearner as EpisodicLearner
+    from dabench.tracks.fewshot.episodic import MetricLearner as MetricLearner
+    from dabench.tracks.fewshot.episodic import for_each_row as for_each_row
+    from dabench.tracks.fewshot.episodic import ordered_labels as ordered_labels
+    from dabench.tracks.fewshot.method import FewShotLearner as FewShotLearner
+    from dabench.tracks.fewshot.task import FewShotTask as FewShotTask
+    from dabench.tracks.multitask.method import MultitaskLearner as MultitaskLearner
+    from dabench.tracks.multitask.shared import SharedNetwork as SharedNetwork
+    from dabench.tracks.multitask.task import Lesson as Lesson
+    from dabench.tracks.multitask.task import MultitaskTask as MultitaskTask
+    from dabench.tracks.multitask.task import Subtask as Subtask
+    from dabench.tracks.multitask.weighting import GradientWeighting as GradientWeighting
+    from dabench.tracks.multitask.weighting import LossWeighting as LossWeighting
     from dabench.training.adversarial import domain_loss as domain_loss
     from dabench.training.adversarial import reverse_gradient as reverse_gradient
     from dabench.training.adversarial import warmup as warmup
@@ -99,7 +136,9 @@ if TYPE_CHECKING:
     from dabench.training.estimator import EstimatorRecipe as EstimatorRecipe
     from dabench.training.layers import Backbone as Backbone
     from dabench.training.layers import FlattenChannelsLast as FlattenChannelsLast
+    from dabench.training.layers import count_parameters as count_parameters
     from dabench.training.layers import mlp as mlp
+    from dabench.training.layers import output_shape as output_shape
     from dabench.training.layers import output_size as output_size
     from dabench.training.losses import certainty as certainty
     from dabench.training.losses import entropy as entropy
@@ -108,6 +147,7 @@ if TYPE_CHECKING:
     from dabench.training.recipe import Recipe as Recipe
     from dabench.training.stage import Stage as Stage
     from dabench.training.stage import Update as Update
+    from dabench.training.stage import with_gradients as with_gradients
     from dabench.training.supervised import train_further as train_further
     from dabench.training.supervised import train_network as train_network
 else:

@@ -32,13 +32,21 @@ def check_recipe(target: str, params: dict[str, Any], task_traits: list[str]) ->
     load_plugin(target)[0](**params).check(frozenset(task_traits))
 
 
-def expand(target: str, track: str, given: dict[str, Any], search: bool) -> tuple[list[dict[str, Any]], list[str]]:
+def check_count(count: int) -> None:
+    if count > MAX_CANDIDATES:
+        raise InputError(f"the params give {count:,} combinations, more than the limit of {MAX_CANDIDATES:,}")
+
+
+def expand(
+    kind: str, target: str, track: str, given: dict[str, Any], search: bool
+) -> tuple[list[dict[str, Any]], list[str]]:
     """Every combination of the listed values, validated and with defaults filled in, and their `extra_needs`.
 
     Those nearest the defaults come first, so that ties do not depend on the order in the grid.
     """
-    method, _ = load_plugin(target, load_plugin(track)[0].method_type)
-    declared = declarations(method)
+    protocol, _ = load_plugin(track)
+    plugin, _ = load_plugin(target, protocol.part_types.get(kind, protocol.method_type))
+    declared = declarations(plugin)
     axes: dict[str, list[Any]] = {}
     if search:
         axes = {name: list(param.search) for name, param in declared.items() if param.search}
@@ -48,9 +56,8 @@ def expand(target: str, track: str, given: dict[str, Any], search: bool) -> tupl
         axes[name] = value if isinstance(value, list) else [value]
         if not axes[name]:
             raise InputError(f"the list of values for {name!r} is empty")
-    if (count := math.prod(map(len, axes.values()))) > MAX_CANDIDATES:
-        raise InputError(f"the params give {count:,} combinations, more than the limit of {MAX_CANDIDATES:,}")
-    instances = [method(**dict(zip(axes, values, strict=True))) for values in product(*axes.values())]
+    check_count(math.prod(map(len, axes.values())))
+    instances = [plugin(**dict(zip(axes, values, strict=True))) for values in product(*axes.values())]
     distinct = {(len(instance.overrides), canonical(instance.params)): instance.params for instance in instances}
     needs = {need for instance in instances for need in getattr(instance, "extra_needs", ())}
     return [distinct[key] for key in sorted(distinct)], sorted(needs)

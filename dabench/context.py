@@ -21,7 +21,7 @@ class Context:
     recipe: Recipe
     seed: int
     parts: Mapping[str, Any] = field(default_factory=dict)
-    """The classes of the plugins that the recipe uses, by kind."""
+    """By kind: call one to make the plugin that the recipe or the method names."""
     device: str = "cpu"
     precision: str = "fp32"
     report: Callable[[float], None] = lambda fraction: None
@@ -34,6 +34,8 @@ class Context:
     """Identifies the method's class and code, for stages that only its own runs share."""
     borrowed_seconds: float = 0.0
     """What cached stages cost when they were computed."""
+    helpers: Mapping[str, Context] = field(default_factory=dict)
+    """Those of the track's further recipes, by role."""
 
     def seed_for(self, purpose: str) -> int:
         return derived_seed(self.seed, purpose)

@@ -51,16 +51,18 @@ class Choice(Entry):
     options: dict[str, JsonValue]
 
 
-def _choice(name_key: str) -> BeforeValidator:
-    def split(value: Any) -> Any:
-        if not isinstance(value, Mapping):
-            return {"name": value, "options": {}}
-        keys = [key for key in value if fold(key) == name_key]
-        if len(keys) != 1:
-            raise ValueError(f"needs one {name_key!r} key, but has: {', '.join(map(str, value))}")
-        return {"name": value[keys[0]], "options": {key: value[key] for key in value if key not in keys}}
+def split_choice(value: Any, name_key: str = "name") -> dict[str, Any]:
+    """The fields of a `Choice`, from what the user wrote."""
+    if not isinstance(value, Mapping):
+        return {"name": value, "options": {}}
+    keys = [key for key in value if fold(key) == name_key]
+    if len(keys) != 1:
+        raise InputError(f"needs one {name_key!r} key, but has: {', '.join(map(str, value))}")
+    return {"name": value[keys[0]], "options": {key: value[key] for key in value if key not in keys}}
 
-    return BeforeValidator(split)
+
+def _choice(name_key: str) -> BeforeValidator:
+    return BeforeValidator(lambda value: split_choice(value, name_key))
 
 
 class MethodEntry(Entry):

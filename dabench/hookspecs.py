@@ -59,6 +59,10 @@ class Hooks:
         """Subclasses of a track's criterion base class."""
 
     @hookspec
+    def dabench_weightings(self) -> Iterable[Spec] | None:
+        """Subclasses of `LossWeighting` or `GradientWeighting`."""
+
+    @hookspec
     def dabench_tracks(self) -> Iterable[Spec] | None:
         """Subclasses of `Track`."""
 

@@ -6,6 +6,7 @@ drawn), and returns replicates x runs.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,8 +22,18 @@ class Metric:
         return float(self.formula(truth, decisions(output)[None], np.ones((1, len(truth))))[0, 0])
 
 
+class Combination(NamedTuple):
+    """A metric that the board computes as the mean of others."""
+
+    of: tuple[str, ...]
+    relative: bool = False
+    """If so, each of them counts as its gain over the baseline's score, in shares of that score."""
+
+
 def decisions(output: np.ndarray) -> np.ndarray:
-    """The likeliest class for probabilities; the values themselves for regression."""
+    """The likeliest class for probabilities. Classes, and a regression's values, stay as they are."""
+    if output.dtype.kind in "iu":
+        return output
     return output.argmax(axis=1) if output.ndim == 2 else output.astype(np.float64)
 
 
@@ -31,7 +42,8 @@ def _weighted_mean(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
 
 
 def accuracy(truth: np.ndarray, predicted: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    return _weighted_mean(predicted == truth, counts)
+    """A row may hold several answers, such as an episode's, which are then resampled together."""
+    return _weighted_mean((predicted == truth).reshape(*predicted.shape[:2], -1).mean(axis=2), counts)
 
 
 def balanced_accuracy(truth: np.ndarray, predicted: np.ndarray, counts: np.ndarray) -> np.ndarray:
@@ -59,3 +71,8 @@ METRICS = {
     "rmse": Metric(rmse, higher_is_better=False),
     "r2": Metric(r2, higher_is_better=True),
 }
+
+
+def family(metric: str) -> str:
+    """`accuracy` for `accuracy:left`, which is that metric on one of a task's several test sets."""
+    return metric.partition(":")[0]

@@ -57,22 +57,24 @@ class _Expansion:
         for entry in grid.methods:
             resolver.spec("method", entry.name)
         recipes = [{"name": resolver.spec("recipe", choice.name).name, **choice.options} for choice in grid.recipe]
-        selection = {"selection": resolver.spec("criterion", grid.selection).name} if grid.selection else {}
+        selection = {"selection": resolver.selection(grid.selection)} if grid.selection else {}
         entries = [resolver.dataset(choice, folder) for choice in grid.tasks]
         methods = [resolver.method(entry) for entry in grid.methods]
         self._check_size(sum(len(method.candidates) for method in methods))
         bf16_is_native = resolver.engine.bf16_is_native
 
         for task, choice in product([resolver.task(entry, grid.seeds) for entry in entries], grid.recipe):
-            recipe = resolver.recipe(choice, task)
+            recipe = resolver.recipe(choice, task.traits, task.recipe_defaults)
             setting = Setting(
                 task=task.name,
                 data=task.fingerprint,
                 precision=recipe.recipe.choose_precision(bf16_is_native),
-                parts={"track": task.track, "dataset": task.part, **recipe.parts},
+                parts={"track": task.track, "dataset": task.part, "recipe": recipe.part},
+                helpers=task.helpers,
             )
+            criterion = selection.get("selection") or resolver.track.selection or recipe.recipe.selection
             for method in methods:
-                self._add_row(setting, task, recipe, method, selection.get("selection", recipe.recipe.selection))
+                self._add_row(setting, task, recipe, method, criterion)
 
         def from_out(path: Path) -> Path:
             return Path(relpath(path, out.resolve()))
@@ -112,6 +114,8 @@ class _Expansion:
             distances=task.distances,
             metrics=task.metrics,
             optional_metrics=[name for name in task.metrics if name in self.resolver.track.optional_metrics],
+            combinations=task.combinations,
+            columns=task.columns,
             criterion=criterion,
             criteria=self._criteria_for(key, criterion, traits) if is_searched else [],
             is_baseline=method.label == self.resolver.track.baseline,

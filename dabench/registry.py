@@ -14,7 +14,7 @@ from dabench.names import fold, match_name
 GROUP = "dabench"
 # Each kind of plugin, and the plural that names its hook.
 KINDS = {kind: f"{kind}s" for kind in ("method", "dataset", "backbone", "recipe", "track", "grid", "catalogue")}
-KINDS["criterion"] = "criteria"
+KINDS |= {"criterion": "criteria", "weighting": "weightings"}
 
 
 @dataclass(frozen=True)

@@ -9,14 +9,16 @@ from typing import Any, NamedTuple
 from dabench import candidates, source
 from dabench.engines.base import Engine
 from dabench.errors import InputError, within
-from dabench.grid import Choice, MethodEntry
+from dabench.grid import Choice, MethodEntry, split_choice
+from dabench.hashing import canonical
 from dabench.hookspecs import Spec
 from dabench.memo import remembered
+from dabench.metrics import Combination
 from dabench.names import match_keys, match_name
 from dabench.params import declarations, titled
 from dabench.registry import Registry
 from dabench.runs import Part
-from dabench.tracks.base import Dataset, Track
+from dabench.tracks.base import Dataset, Helper, Track
 from dabench.training.recipe import Recipe
 
 
@@ -48,6 +50,10 @@ class ResolvedTask:
     data_origin: str
     distances: dict[str, float]
     metrics: dict[str, bool | None]
+    combinations: dict[str, Combination]
+    columns: dict[str, str]
+    recipe_defaults: Mapping[str, Any]
+    helpers: dict[str, Part]
 
 
 @dataclass(frozen=True)
@@ -55,7 +61,7 @@ class ResolvedRecipe:
     name: str
     recipe: Recipe
     specs: list[Spec]
-    parts: dict[str, Part]
+    part: Part
 
 
 class Resolver:
@@ -85,11 +91,37 @@ class Resolver:
                 raise InputError("this label is the baseline's; choose another")
             for privilege in spec.privileged:
                 match_name(privilege, self.track.privileges, "privileged input")
-            code = self.source_hash(spec.target)
-            arguments = spec.target, self.track_spec.target, entry.params, entry.search
-            expanded, needs = self._in_worker([code, self.track_part.code], candidates.expand, *arguments)
-        spec = replace(spec, needs=tuple(dict.fromkeys([*spec.needs, *needs])))
-        return ResolvedMethod(spec, label, [_part(spec, code, params) for params in expanded])
+            parts, needs = self._expand("method", spec, entry.params, entry.search)
+            for kind in self.track.part_types.keys() & parts[0].params:
+                with within(kind):
+                    parts, further_needs = self._with_named_plugin(parts, kind)
+                needs += further_needs
+        return ResolvedMethod(replace(spec, needs=tuple(dict.fromkeys(needs))), label, parts)
+
+    def _expand(self, kind: str, spec: Spec, params: Mapping[str, Any], search: bool) -> tuple[list[Part], list[str]]:
+        """A plugin's candidates, and all that they need."""
+        code = self.source_hash(spec.target)
+        arguments = kind, spec.target, self.track_spec.target, params, search
+        expanded, needs = self._in_worker([code, self.track_part.code], candidates.expand, *arguments)
+        return [_part(spec, code, params) for params in expanded], [*spec.needs, *needs]
+
+    def _with_named_plugin(self, methods: list[Part], kind: str) -> tuple[list[Part], list[str]]:
+        """Each candidate with each candidate of the plugin that its param `kind` names."""
+        combined, needs = {}, []
+        for method in methods:
+            choice = split_choice(method.params[kind])
+            parts, their_needs = self._expand(kind, self.spec(kind, choice["name"]), choice["options"], search=False)
+            needs += their_needs
+            for part in parts:
+                params = method.params | {kind: {"name": part.name, **part.params} if part.params else part.name}
+                changes = {"params": params, "parts": method.parts | {kind: part}}
+                combined[canonical(params)] = method.model_copy(update=changes)
+            candidates.check_count(len(combined))
+        return list(combined.values()), needs
+
+    def selection(self, name: str) -> str:
+        own = self.track.selection
+        return match_name(name, [own], "criterion") if own else self.spec("criterion", name).name
 
     def criteria(self) -> dict[Spec, Part]:
         """Every usable criterion of the track. One that fails to import says so on the board."""
@@ -109,7 +141,7 @@ class Resolver:
 
     def task(self, entry: TaskEntry, seeds: Sequence[int]) -> ResolvedTask:
         spec, dataset, track = entry
-        name = titled(dataset.task_name(spec.name), track.overrides)
+        name = track.task_name(dataset.task_name(spec.name))
         with within(f"task {name!r}"):
             task = dataset.build()
             if not isinstance(task, self.track.task_type):
@@ -127,24 +159,38 @@ class Resolver:
                 data_origin=task.data_origin,
                 distances=remembered(key, lambda: dict(track.distances(task))),
                 metrics=dict(track.metrics(task)),
+                combinations=dict(track.combinations(task)),
+                columns=dict(track.columns(task)),
+                recipe_defaults=task.recipe_defaults,
+                helpers={role: self._helper(role, helper) for role, helper in track.helpers(task).items()},
             )
 
-    def recipe(self, choice: Choice, task: ResolvedTask) -> ResolvedRecipe:
+    def _helper(self, role: str, helper: Helper) -> Part:
+        with within(role):
+            resolved = self.recipe(
+                Choice(name=helper.recipe, options=dict(helper.options)), helper.traits, helper.defaults
+            )
+            needs = [*helper.needs, *(need for spec in resolved.specs for need in spec.needs)]
+            if unmet := [need for need in needs if need not in helper.traits | resolved.recipe.traits]:
+                raise InputError(f"the recipe {resolved.name!r} cannot serve, since this needs {unmet[0]}")
+        return resolved.part
+
+    def recipe(self, choice: Choice, traits: frozenset[str], defaults: Mapping[str, Any]) -> ResolvedRecipe:
         spec = self.spec("recipe", choice.name)
         with within(f"recipe {spec.name!r}"):
             recipe_class, code = self.load(spec.target, Recipe)
             given = match_keys(choice.options, declarations(recipe_class), "param")
-            recipe: Recipe = recipe_class(**{**recipe_class.defaults_for(task.traits), **given})
+            recipe: Recipe = recipe_class.for_task(traits, defaults, given)
             specs = {kind: self.spec(kind, name) for kind, name in recipe.parts().items()}
             params = recipe.params | {kind: used.name for kind, used in specs.items() if kind in recipe.params}
-            parts = {"recipe": _part(spec, code, params)}
-            for kind, used in specs.items():
-                parts[kind] = _part(used, self.source_hash(used.target))
-                self._in_worker([parts[kind].code], candidates.check_import, used.target)
-            if type(recipe).check is not Recipe.check and task.traits.issuperset(spec.needs):
-                self._in_worker([code], candidates.check_recipe, spec.target, params, sorted(task.traits))
+            parts = {kind: _part(used, self.source_hash(used.target)) for kind, used in specs.items()}
+            for used in parts.values():
+                self._in_worker([used.code], candidates.check_import, used.target)
+            if type(recipe).check is not Recipe.check and traits.issuperset(spec.needs):
+                self._in_worker([code], candidates.check_recipe, spec.target, params, sorted(traits))
         name = titled(spec.name, {key: params[key] for key in given})
-        return ResolvedRecipe(name, recipe, [spec, *specs.values()], parts)
+        part = _part(spec, code, params).model_copy(update={"parts": parts})
+        return ResolvedRecipe(name, recipe, [spec, *specs.values()], part)
 
 
 def _part(spec: Spec, code: str, params: Mapping[str, Any] | None = None) -> Part:

@@ -6,7 +6,10 @@ from typing import Any, NamedTuple
 from pydantic import Field
 
 from dabench.errors import InputError
+from dabench.metrics import Combination
 from dabench.runs import FORMAT, Frozen, Part, RunId
+
+COLUMNS_BEFORE_FORMAT_3 = {"effective_sample_size": "ESS", "weight_error": "w error"}
 
 
 class RowKey(NamedTuple):
@@ -37,6 +40,9 @@ class Row(Frozen):
     metrics: dict[str, bool | None]
     """Whether higher is better, or None if it is not ranked. The first leads."""
     optional_metrics: list[str] = Field(default_factory=list)
+    combinations: dict[str, Combination] = Field(default_factory=dict)
+    columns: dict[str, str] = Field(default_factory=lambda: dict(COLUMNS_BEFORE_FORMAT_3))
+    """The further metrics that the short table shows, and their headers."""
     criterion: str
     """The one whose choice is ranked."""
     criteria: list[Part] = Field(default_factory=list)

@@ -4,7 +4,7 @@ import math
 import time
 import traceback
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import Any
 
 from dabench import source
@@ -61,13 +61,24 @@ def execute(run: Run, device: str, report: Callable[[float], None]) -> Record:
 def set_up(run: Run) -> tuple[Track[Any], Task, Context]:
     """All of a run but its method."""
     setting, parts = run.setting, run.setting.parts
-    track, recipe = (class_of(parts[kind])(**parts[kind].params) for kind in ("track", "recipe"))
-    used = {kind: class_of(parts[kind]) for kind in recipe.parts()}  # not the dataset, which leads to hidden labels
+    context = _context(parts["recipe"], run)
+    context.parts = {**context.parts, **{kind: _maker(part) for kind, part in run.method.parts.items()}}
+    context.method = digest(run.method.target, run.method.code, [part.code for part in run.method.parts.values()])
+    context.helpers = {role: _context(recipe, run) for role, recipe in setting.helpers.items()}
+    return _maker(parts["track"])(), _task(parts["dataset"].model_dump_json(), setting.data), context
+
+
+def _context(part: Part, run: Run) -> Context:
+    recipe = _maker(part)()
+    precision = recipe.choose_precision(run.setting.precision == "bf16")
     # Stages are keyed by their own inputs, so tasks with one source share its model.
-    shared = digest(setting.precision, parts["track"].code, [parts[kind].model_dump() for kind in ("recipe", *used)])
-    method = digest(run.method.target, run.method.code)
-    context = Context(recipe, run.seed, used, precision=setting.precision, setting=shared, method=method)
-    return track, _task(parts["dataset"].model_dump_json(), setting.data), context
+    shared = digest(precision, run.setting.parts["track"].code, part.model_dump())
+    used = {kind: class_of(each) for kind, each in part.parts.items()}
+    return Context(recipe, run.seed, used, precision=precision, setting=shared)
+
+
+def _maker(part: Part) -> Callable[[], Any]:
+    return partial(class_of(part), **part.params)
 
 
 def class_of(part: Part) -> Any:
@@ -80,7 +91,7 @@ def class_of(part: Part) -> Any:
 @lru_cache(maxsize=4)
 def _task(dataset_json: str, fingerprint: str) -> Task:
     part = Part.model_validate_json(dataset_json)
-    task: Task = class_of(part)(**part.params).build()
+    task: Task = _maker(part)().build()
     if task.fingerprint != fingerprint:
         raise InputError(
             f"the dataset {part.name!r} built other data than when the grid was planned;"

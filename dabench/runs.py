@@ -12,8 +12,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from dabench import __version__
 from dabench.hashing import digest
 
-# Format 2 only adds fields that have defaults, so format 1 reads as it is.
-FORMAT = 2
+# Each format only adds fields that have defaults, so the earlier ones read as they are.
+FORMAT = 3
 
 # An id becomes a file name, and may come from someone else's folder.
 RunId = Annotated[str, Field(pattern=r"^[0-9a-f]{20}$")]
@@ -30,6 +30,8 @@ class Part(Frozen):
     target: str
     code: str
     params: dict[str, Any] = {}
+    parts: dict[str, "Part"] = {}
+    """The plugins that its params name, by kind."""
 
 
 class Setting(Frozen):
@@ -39,7 +41,9 @@ class Setting(Frozen):
     data: str
     precision: str
     parts: dict[str, Part]
-    """The track, dataset and recipe, and whatever plugins the recipe uses, by kind."""
+    """The track, dataset and recipe, by kind."""
+    helpers: dict[str, Part] = {}
+    """The further recipes that the track trains with, by role."""
 
     @cached_property
     def id(self) -> str:
@@ -57,16 +61,7 @@ class Run(Frozen):
 
     @cached_property
     def id(self) -> str:
-        method = self.method
-        return digest(
-            self.setting.id,
-            method.name,
-            method.target,
-            method.code,
-            method.params,
-            self.privileged,
-            self.seed,
-        )
+        return digest(self.setting.id, self.method.model_dump(), self.privileged, self.seed)
 
     def __str__(self) -> str:
         return f"{self.method.name} on {self.setting.task}, seed {self.seed}"

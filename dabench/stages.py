@@ -2,14 +2,12 @@
 
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from dabench.context import Context
-from dabench.data.arrays import code_key, stored_arrays
-from dabench.data.domain import Domain
+from dabench.data.arrays import argument_key, code_key, stored_arrays
 from dabench.hashing import digest
 
 COST = "seconds and steps"
@@ -32,8 +30,7 @@ def _cached(compute: Compute, context: Context, *arguments: Any) -> dict[str, np
         seconds = time.perf_counter() - started + context.borrowed_seconds - borrowed_before  # stages may nest
         return arrays | {COST: np.array([seconds, context.steps - steps_before])}
 
-    # A new Domain has a new fingerprint, in case a method changed its rows in place.
-    inputs = [(replace(each).fingerprint, each.scaled) if isinstance(each, Domain) else each for each in arguments]
+    inputs = list(map(argument_key, arguments))
     key = digest(code_key(compute), context.setting, context.seed, context.device.partition(":")[0], inputs)
     arrays = stored_arrays(key, compute_with_cost)
     seconds, steps = arrays.pop(COST)

@@ -2,7 +2,7 @@
 
 from dabench import Spec, hookimpl
 
-from .specs import adaptation_spec
+from .specs import adaptation_spec, distillation_track, fewshot_track, multitask_track
 from .specs.criteria import CRITERIA
 from .specs.datasets import DATASETS
 from .specs.deep_methods import DEEP_METHODS
@@ -11,24 +11,37 @@ from .specs.methods import METHODS
 
 @hookimpl
 def dabench_tracks() -> list[Spec]:
-    return [
-        Spec(
-            "adaptation",
-            "dabench.tracks.adaptation.track:AdaptationTrack",
+    tracks = {
+        "adaptation": (
+            "AdaptationTrack",
             "Learn from a labelled source and an unlabelled target; be scored on the target.",
-            track="adaptation",
-        )
+        ),
+        "multitask": ("MultitaskTrack", "Learn several labelled problems together; be scored on each."),
+        "distillation": (
+            "DistillationTrack",
+            "Learn from labels and a teacher's outputs; be scored without the teacher.",
+        ),
+        "fewshot": ("FewShotTrack", "Learn from some classes; be scored on new ones, given a few examples of each."),
+    }
+    return [
+        Spec(name, f"dabench.tracks.{name}.track:{owner}", summary, track=name)
+        for name, (owner, summary) in tracks.items()
     ]
 
 
 @hookimpl
 def dabench_methods() -> list[Spec]:
-    return METHODS + DEEP_METHODS
+    return METHODS + DEEP_METHODS + multitask_track.METHODS + distillation_track.METHODS + fewshot_track.METHODS
 
 
 @hookimpl
 def dabench_datasets() -> list[Spec]:
-    return DATASETS
+    return DATASETS + multitask_track.DATASETS + distillation_track.DATASETS + fewshot_track.DATASETS
+
+
+@hookimpl
+def dabench_weightings() -> list[Spec]:
+    return multitask_track.WEIGHTINGS
 
 
 @hookimpl
@@ -56,6 +69,10 @@ def dabench_recipes() -> list[Spec]:
 def dabench_backbones() -> list[Spec]:
     return [
         Spec("mlp", "dabench_plugins.backbones.mlp:MLP", "Two hidden layers. The default for tables."),
+        Spec("mlp-256", "dabench_plugins.backbones.mlp:MLP256", "Two hidden layers of 256."),
+        Spec("mlp-512", "dabench_plugins.backbones.mlp:MLP512", "Two hidden layers of 512."),
+        Spec("identity", "dabench_plugins.backbones.identity:Identity", "No layers: a linear model."),
+        Spec("conv3", "dabench_plugins.backbones.conv3:Conv3", "Three convolutions, for few-shot.", needs=("images",)),
         Spec(
             "convnet",
             "dabench_plugins.backbones.convnet:ConvNet",
@@ -78,6 +95,9 @@ def dabench_grids() -> list[Spec]:
         adaptation_spec("digits", "grids:digits.yaml", "MNIST, USPS and SVHN."),
         adaptation_spec("shifts", "grids:shifts.yaml", "Each family of methods under each kind of shift. No download."),
         adaptation_spec("tabular", "grids:tabular.yaml", "The same on photos' features, reviews, patients and wines."),
+        *multitask_track.GRIDS,
+        *distillation_track.GRIDS,
+        *fewshot_track.GRIDS,
     ]
 
 

@@ -1,4 +1,4 @@
-"""Runs a grid and prints its scores on the target validation split, for choosing defaults.
+"""Runs a grid and prints its scores on the target's or the track's validation split, for choosing defaults.
 
     python tools/tune.py GRID OUT
 
@@ -6,6 +6,7 @@ It shows no test score, and refuses the seeds below 100, which boards use.
 """
 
 import sys
+from math import nan
 from statistics import fmean
 
 from dabench.api import prepare
@@ -21,7 +22,7 @@ def main(grid: str, out: str) -> None:
     for row in job.plan.manifest.rows:
         for params, ids in zip(row.candidates, zip(*row.runs.values(), strict=True), strict=False):
             records = [record for run_id in ids if (record := job.store.record(run_id))]
-            scores = [record.criteria.get("oracle", float("nan")) for record in records]
+            scores = [record.criteria.get("oracle", record.criteria.get(row.criterion, nan)) for record in records]
             searched = {name: value for name, value in params.items() if any(value != c[name] for c in row.candidates)}
             seconds = fmean(record.seconds for record in records)
             print(

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from dabench.board.combinations import with_combinations
 from dabench.board.comparison import compare
 from dabench.board.lines import BoardLine, RunLine
 from dabench.board.selection import Selection, select
@@ -35,6 +36,8 @@ class Table:
     """For each method, what that selection chose, in short."""
     sheets: list[Sheet]
     """Of the runs that are ranked, by method and seed."""
+    columns: dict[str, str]
+    """The further metrics that the short table shows, and their headers."""
 
     @property
     def ranked(self) -> list[BoardLine]:
@@ -61,6 +64,7 @@ def build_board(manifest: Manifest, read: Callable[[str], Record | None]) -> Boa
     board = Board()
     for rows in tables.values():  # one table's records at a time, to bound memory
         records = {run_id: record for row in rows for run_id in row.run_ids if (record := read(run_id))}
+        records = with_combinations(rows, records)
         by_row = [select(row, records) for row in rows]
         selections = [selection for of_row in by_row for selection in of_row]
         metrics = _shown_metrics(rows, records)
@@ -68,7 +72,7 @@ def build_board(manifest: Manifest, read: Callable[[str], Record | None]) -> Boa
         criteria = {default.row.key.method: default.name for default, *_ in by_row}
         choices = {default.row.key.method: _choices(default) for default, *_ in by_row}
         sheets = [sheet for default, *_ in by_row for sheet in _sheets(default)]
-        table = Table(leading, [line for lines in others for line in lines], criteria, choices, sheets)
+        table = Table(leading, [line for lines in others for line in lines], criteria, choices, sheets, rows[0].columns)
         board.tables.append(table)
         board.lines += table.leading + table.others
         for row, of_row in zip(rows, by_row, strict=True):

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from dabench.board.combinations import gain_unit
 from dabench.board.lines import BoardLine
 from dabench.board.selection import ORACLE, Selection
 from dabench.board.statistics import holm, paired_bootstrap, resample_rows
-from dabench.metrics import METRICS, decisions
+from dabench.metrics import METRICS, Combination, decisions, family
+from dabench.rows import Row
 from dabench.runs import Record
 
 # For each seed that both have, a method's run and the baseline's.
@@ -33,10 +35,10 @@ def compare(selections: Sequence[Selection], lines: Sequence[BoardLine], metric:
             tested.append((selection, line, gains))
             comparisons.append(pairs)
 
-    resampled = _resample(comparisons, metric)
+    resampled = _resample_gains(comparisons, metric, selections[0].row) if comparisons else None
     ranked: list[tuple[BoardLine, float]] = []
     for column, (selection, line, gains) in enumerate(tested):
-        replicates = None if resampled is None else sign * resampled[:, column]
+        replicates = None if resampled is None else resampled[:, column]
         line.gain_low, line.gain_high, p_value = paired_bootstrap(gains, replicates)
         if selection.is_ranked:
             ranked.append((line, p_value))
@@ -67,18 +69,26 @@ def _mean(values: np.ndarray) -> float | None:
     return round(float(values.mean()), 12) + 0.0 if len(values) else None  # never -0
 
 
-def _resample(comparisons: Sequence[Pairs], metric: str) -> np.ndarray | None:
-    """Each comparison's mean difference on resampled test rows. None if the metric is not of shared test rows."""
+def _resample_gains(comparisons: Sequence[Pairs], metric: str, row: Row) -> np.ndarray | None:
+    """Each comparison's mean gain on resampled test rows. None if the metric is not of shared test rows."""
+    terms, relative = row.combinations.get(metric, Combination((metric,)))
+    gains = [gain for term in terms if (gain := _resample(comparisons, term, row, relative)) is not None]
+    return np.mean(gains, axis=0) if len(gains) == len(terms) else None
+
+
+def _resample(comparisons: Sequence[Pairs], metric: str, row: Row, relative: bool) -> np.ndarray | None:
+    suffix = metric.removeprefix(family(metric))
     records = {record.id: record for pairs in comparisons for pair in pairs for record in pair}
-    labels = {record.arrays.get("test_labels") for record in records.values()}
-    if metric not in METRICS or len(labels) != 1 or None in labels:
+    labels = {record.arrays.get(f"test_labels{suffix}") for record in records.values()}
+    if family(metric) not in METRICS or len(labels) != 1 or None in labels:
         return None
     position = {run_id: number for number, run_id in enumerate(records)}
     contrasts = np.zeros((len(records), len(comparisons)))
     for column, pairs in enumerate(comparisons):
         for ours, theirs in pairs:
-            contrasts[position[ours.id], column] += 1 / len(pairs)
-            contrasts[position[theirs.id], column] -= 1 / len(pairs)
-    truth = next(iter(records.values())).array("test_labels")
-    predicted = np.stack([decisions(record.array("test_predictions")) for record in records.values()])
-    return resample_rows(METRICS[metric], truth, predicted, contrasts)
+            weight = 1 / (len(pairs) * gain_unit(row, metric, theirs, relative))
+            contrasts[position[ours.id], column] += weight
+            contrasts[position[theirs.id], column] -= weight
+    truth = next(iter(records.values())).array(f"test_labels{suffix}")
+    predicted = np.stack([decisions(record.array(f"test_predictions{suffix}")) for record in records.values()])
+    return resample_rows(METRICS[family(metric)], truth, predicted, contrasts)

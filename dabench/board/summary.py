@@ -8,11 +8,10 @@ from dabench.board.build import Board, Table
 from dabench.board.lines import BoardLine
 from dabench.board.selection import FIXED, ORACLE
 from dabench.board.sheets import Sheet
+from dabench.metrics import family
 
 SIGNIFICANCE = 0.05
-PERCENTAGES = ("accuracy", "balanced_accuracy")
-# Further metrics that get a column where a method has them.
-SIDE_COLUMNS = {"effective_sample_size": "ESS", "weight_error": "w error"}
+PERCENTAGES = ("accuracy", "balanced_accuracy", "agreement", "relative_gain")
 OVERVIEW_FROM = 4
 LEGEND = (
     f"★ best mean. ▲ helps and ▼ hurts: against the baseline, at p < {SIGNIFICANCE} after Holm's correction."
@@ -60,12 +59,14 @@ def _summary(table: Table) -> Summary:
     lines = table.ranked + [line for line in table.leading if line.selection == ORACLE]
     lines.sort(key=lambda line: (line.rank is None, line.rank, line.status != "ok", line.method))
     means = {(line.method, line.selection, line.metric): line.mean for line in table.others}
-    side = [
-        name for name in SIDE_COLUMNS if any(line.metric == name and line.role == "method" for line in table.others)
+    measured = {line.metric for line in table.others if line.role == "method"}
+    side = [name for name in table.columns if name in measured]
+    rows = [
+        _row(line, [_side_cell(means.get((line.method, line.selection, name)), name) for name in side])
+        for line in lines
     ]
-    rows = [_row(line, [means.get((line.method, line.selection, name)) for name in side]) for line in lines]
     metric = lines[0].metric + " %" * (lines[0].metric in PERCENTAGES)
-    headers = ("#", "method", metric, "n", "gain", "p", *(SIDE_COLUMNS[name] for name in side), "s/run", "verdict")
+    headers = ("#", "method", metric, "n", "gain", "p", *(table.columns[name] for name in side), "s/run", "verdict")
     return Summary(_title(table), headers, {0, *range(2, len(headers) - 1)}, rows, list(_notes(table)), table.sheets)
 
 
@@ -97,7 +98,13 @@ def _number(value: float | None, line: BoardLine, sign: str = "") -> str:
     return f"{100 * value:{sign or 'z'}.1f}" if line.metric in PERCENTAGES else f"{value:{sign}#.3g}"
 
 
-def _row(line: BoardLine, side: list[float | None]) -> SummaryRow:
+def _side_cell(value: float | None, metric: str) -> str:
+    if value is None:
+        return ""
+    return f"{100 * value:z.1f}" if family(metric) in PERCENTAGES else f"{value:.{0 if value >= 10 else 2}f}"
+
+
+def _row(line: BoardLine, side: list[str]) -> SummaryRow:
     verdict, tone = _verdict(line)
     cells = (
         str(line.rank or ""),
@@ -106,7 +113,7 @@ def _row(line: BoardLine, side: list[float | None]) -> SummaryRow:
         str(line.n),
         "" if line.role == "baseline" else _number(line.gain, line, "+"),
         "" if line.p_value is None else f"{line.p_value:.3f}",
-        *("" if value is None else f"{value:.{0 if value >= 10 else 2}f}" for value in side),
+        *side,
         "" if line.seconds is None else f"{line.seconds:.1f}",
         verdict,
     )

@@ -31,6 +31,7 @@ class Kind(StrEnum):
     recipes = "recipes"
     backbones = "backbones"
     criteria = "criteria"
+    weightings = "weightings"
     tracks = "tracks"
 
 

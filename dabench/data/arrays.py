@@ -3,12 +3,14 @@
 import json
 import shutil
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from filelock import FileLock
 
+from dabench.data.domain import Domain
 from dabench.data.raw import RawData
 from dabench.files import cache_folder, write_atomically
 from dabench.hashing import digest
@@ -20,10 +22,15 @@ INDEX = "index.json"
 def cached_arrays(decode: Callable[..., Mapping[str, np.ndarray]], *arguments: Any) -> dict[str, np.ndarray]:
     """`decode(*arguments)` as read-only arrays, computed again only when its source or arguments change.
 
-    `decode` is a module-level function. Each argument is a `RawData` or a JSON value.
+    `decode` is a module-level function. Each argument is a `RawData`, a `Domain` or a JSON value.
     """
-    inputs = [argument.checksums if isinstance(argument, RawData) else argument for argument in arguments]
-    return stored_arrays(digest(*code_key(decode), inputs), lambda: decode(*arguments))
+    return stored_arrays(digest(*code_key(decode), list(map(argument_key, arguments))), lambda: decode(*arguments))
+
+
+def argument_key(argument: Any) -> Any:
+    if isinstance(argument, Domain):  # a new one has a new fingerprint, in case a method changed its rows in place
+        return replace(argument).fingerprint, argument.scaled
+    return argument.checksums if isinstance(argument, RawData) else argument
 
 
 def code_key(function: Callable[..., Any]) -> tuple[str, str, str]:

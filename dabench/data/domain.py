@@ -66,6 +66,11 @@ class Domain:
             content.update(np.ascontiguousarray(array).data)
         return content.hexdigest()
 
+    @property
+    def traits(self) -> frozenset[str]:
+        """What plugins may need of its inputs."""
+        return frozenset({"images" if self.x.ndim == 4 else "tables"})
+
     def take(self, rows: np.ndarray) -> "Domain":
         """A copy of these rows, which holds no reference to the others."""
         return replace(self, x=self.x[rows], y=None if self.y is None else self.y[rows])
@@ -92,6 +97,21 @@ def pool(domains: Sequence[Domain]) -> Domain:
         x=stack(*(domain.x for domain in domains)),
         y=np.concatenate([domain.labels for domain in domains]),
     )
+
+
+def check_alike(domains: Sequence[Domain]) -> None:
+    """Refuse domains that cannot go through one network."""
+    first = domains[0]
+    for domain in domains:
+        if sparse.issparse(domain.x):
+            raise InputError(f"the inputs of {domain.name!r} are sparse, but this track needs dense ones")
+        if domain.x.shape[1:] != first.x.shape[1:]:
+            raise InputError(
+                f"a row of {first.name!r} has the shape {first.x.shape[1:]}, but one of {domain.name!r}"
+                f" {domain.x.shape[1:]}"
+            )
+        if domain.columns != first.columns:
+            raise InputError(f"{first.name!r} and {domain.name!r} must have the same columns, in the same order")
 
 
 def _canonical(x: Any) -> Any:

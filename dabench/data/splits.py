@@ -9,6 +9,9 @@ from scipy.sparse import issparse
 from dabench.data.domain import Domain
 from dabench.data.tables import flat, stack
 
+VALIDATION_FRACTION = 0.1
+MAX_VALIDATION_ROWS = 5000
+
 
 def row_groups(*tables: np.ndarray) -> list[np.ndarray]:
     """For each table, one number per row; equal rows share a number, across tables too."""
@@ -34,6 +37,10 @@ def hold_out(groups: np.ndarray, size: int, rng: np.random.Generator) -> tuple[n
     held = np.isin(members, order[:taken])
     # Shuffled, because files are often sorted by label.
     return rng.permutation(np.flatnonzero(~held)), rng.permutation(np.flatnonzero(held))
+
+
+def hold_out_validation(groups: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    return hold_out(groups, min(round(VALIDATION_FRACTION * len(groups)), MAX_VALIDATION_ROWS), rng)
 
 
 def split_off(domain: Domain, size: int) -> tuple[Domain, Domain]:

@@ -3,11 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
 from dabench.context import Context
+from dabench.metrics import Combination
 from dabench.params import Configurable, titled
 
 
@@ -16,6 +17,8 @@ class Task(ABC):
 
     data_origin: str = ""
     """Names any local copy that the task was built from."""
+    recipe_defaults: Mapping[str, Any] = {}
+    """Options that suit this task, for the recipes that have them. A grid's own values win."""
 
     @property
     @abstractmethod
@@ -52,6 +55,19 @@ class Outcome:
     """Shown on the board."""
 
 
+class Helper(NamedTuple):
+    """A further recipe that a track trains with, such as a teacher's."""
+
+    recipe: str
+    options: Mapping[str, Any]
+    defaults: Mapping[str, Any]
+    """As `Task.recipe_defaults`."""
+    traits: frozenset[str]
+    """Of the data that it learns from."""
+    needs: tuple[str, ...] = ()
+
+
+VALIDATION = "validation"
 T = TypeVar("T", bound=Task)
 
 
@@ -66,6 +82,10 @@ class Track(Configurable, ABC, Generic[T]):
     method_type: ClassVar[type[Configurable]]
     criterion_type: ClassVar[type | None] = None
     """The base class of its criterion plugins, if it takes any. They have a method `score(evidence)`."""
+    selection: ClassVar[str | None] = None
+    """Its own entry of `Outcome.criteria`, if that chooses among params and not the recipe's criterion."""
+    part_types: ClassVar[Mapping[str, type]] = {}
+    """The kinds of plugin that a method may name in its param of that name, and their base classes."""
     privileges: ClassVar[tuple[str, ...]] = ()
     """The privileged inputs that references may ask for."""
     optional_metrics: ClassVar[tuple[str, ...]] = ()
@@ -77,6 +97,22 @@ class Track(Configurable, ABC, Generic[T]):
 
     @abstractmethod
     def evaluate(self, task: T, method: Any, privileged: tuple[str, ...], context: Context) -> Outcome: ...
+
+    def combinations(self, task: T) -> Mapping[str, Combination]:
+        """Those of its metrics that the board computes from others."""
+        return {}
+
+    def columns(self, task: T) -> Mapping[str, str]:
+        """The further metrics that the short table shows, and their headers."""
+        return {}
+
+    def helpers(self, task: T) -> Mapping[str, Helper]:
+        """By role. A run finds their contexts in `context.helpers`."""
+        return {}
+
+    def task_name(self, name: str) -> str:
+        """The dataset's name for the task, with the track's options."""
+        return titled(name, self.overrides)
 
     def traits(self, task: T) -> frozenset[str]:
         """The task's traits, and those that the track's options add."""

@@ -1,9 +1,13 @@
 """Building blocks for backbones and for methods' own layers."""
 
+import math
+from collections.abc import Iterator
 from itertools import pairwise
 
 import torch
 from torch import Tensor, nn
+
+ACTIVATIONS = (nn.ReLU, nn.LeakyReLU, nn.ELU, nn.GELU, nn.SiLU, nn.Tanh)
 
 
 class Backbone(nn.Module):
@@ -19,6 +23,22 @@ class Backbone(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         return self.layers(x)
+
+    def blocks(self) -> list[nn.Module]:
+        """Itself in consecutive pieces, each up to an activation, for methods that work between the layers."""
+        if type(self).forward is not Backbone.forward:
+            return [self]
+        layers = list(_in_sequence(self.layers))
+        ends = [position + 1 for position, layer in enumerate(layers) if isinstance(layer, ACTIVATIONS)]
+        return [nn.Sequential(*layers[start:stop]) for start, stop in pairwise([0, *ends[:-1], len(layers)])]
+
+
+def _in_sequence(layers: nn.Module) -> Iterator[nn.Module]:
+    if type(layers) is nn.Sequential:
+        for layer in layers:
+            yield from _in_sequence(layer)
+    else:
+        yield layers
 
 
 def mlp(inputs: int, outputs: int, hidden: tuple[int, ...] = (128, 128)) -> nn.Sequential:
@@ -36,9 +56,17 @@ class FlattenChannelsLast(nn.Module):
         return x.permute(0, 2, 3, 1).flatten(1)
 
 
-def output_size(layers: nn.Module, input_shape: tuple[int, ...]) -> int:
-    """How many numbers `layers` gives for one row. It changes no BatchNorm statistics."""
+def output_shape(layers: nn.Module, input_shape: tuple[int, ...]) -> tuple[int, ...]:
+    """The shape that `layers` gives one row. It changes no BatchNorm statistics."""
     with torch.no_grad():
-        size = layers.eval()(torch.zeros(1, *input_shape)).numel()
+        shape = layers.eval()(torch.zeros(1, *input_shape)).shape[1:]
     layers.train()
-    return size
+    return tuple(shape)
+
+
+def output_size(layers: nn.Module, input_shape: tuple[int, ...]) -> int:
+    return math.prod(output_shape(layers, input_shape))
+
+
+def count_parameters(layers: nn.Module) -> int:
+    return sum(weight.numel() for weight in layers.parameters())

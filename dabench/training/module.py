@@ -78,8 +78,8 @@ class NeuralModule(LightningModule):
             self.progress = _updated(self.progress, step / self._steps)
             lr = self._recipe.lr * one_cycle((step + 0.5) / self._steps)
             for player, fraction in self._stage.players.items():
-                (settings,) = self._optimisers[player].param_groups
-                settings["lr"] = _updated(settings["lr"], fraction * lr)
+                for settings in self._optimisers[player].param_groups:
+                    settings["lr"] = _updated(settings["lr"], fraction * lr)
             loss = self._stepper(step)
         if not loss.isfinite():
             raise DivergedError(f"the loss is {loss.item()} by step {step + 1}")
@@ -94,7 +94,8 @@ class NeuralModule(LightningModule):
             optimisers = [self._optimisers[player] for player in update.players or self._optimisers]
             for optimiser in optimisers:
                 optimiser.zero_grad()
-            weights = [weight for optimiser in optimisers for weight in optimiser.param_groups[0]["params"]]
+            groups = (group["params"] for optimiser in optimisers for group in optimiser.param_groups)
+            weights = [weight for group in groups for weight in group]
             self.manual_backward(update.loss, inputs=[weight for weight in weights if weight.requires_grad])
             for optimiser in optimisers:
                 optimiser.step()
@@ -105,7 +106,7 @@ class NeuralModule(LightningModule):
         recipe = self._recipe
         self._optimisers: dict[nn.Module, torch.optim.Optimizer] = {
             player: torch.optim.AdamW(
-                player.parameters(),
+                self._parameter_groups(player),
                 lr=torch.tensor(recipe.lr, device=self.device) if self._replays else recipe.lr,
                 betas=(recipe.momentum, 0.99),
                 weight_decay=recipe.weight_decay,
@@ -115,6 +116,14 @@ class NeuralModule(LightningModule):
             for player in self._stage.players
         }
         return list(self._optimisers.values())
+
+    def _parameter_groups(self, player: nn.Module) -> list[dict[str, Any]]:
+        exempt = {weight for layers in self._stage.undecayed for weight in layers.parameters()}
+        groups: list[dict[str, Any]] = [
+            {"params": [weight for weight in player.parameters() if weight not in exempt]},
+            {"params": [weight for weight in player.parameters() if weight in exempt], "weight_decay": 0},
+        ]
+        return [group for group in groups if group["params"]]
 
 
 def _updated(holder: float | Tensor, value: float) -> float | Tensor:

@@ -1,6 +1,7 @@
 """The recipe's network: preprocessing, backbone and head, and prediction with it."""
 
 from collections.abc import Callable
+from itertools import chain
 
 import numpy as np
 import torch
@@ -46,25 +47,32 @@ class AsFloat(nn.Module):
         return x.float()
 
 
-class Network(nn.Module):
-    """Its initial weights depend on the seed alone, so every method starts from the same ones."""
+class Encoder(nn.Module):
+    """Preprocessing and backbone. Its initial weights depend on the seed alone, so all methods start alike."""
 
-    def __init__(self, data: Domain, classes: int | None, context: Context) -> None:
+    def __init__(self, data: Domain, context: Context) -> None:
         super().__init__()
-        self.label_smoothing = neural_recipe(context).label_smoothing
         self.preprocess = (
             StandardiseEachImage() if data.x.ndim == 4 else AsFloat() if data.scaled else Standardise(data.x)
         )
-        self.label_scale = None if classes else Standardise(data.labels[:, None])
         torch.manual_seed(context.seed_for("network"))
         self.backbone = context.parts["backbone"](data.x.shape[1:])
-        self.head = nn.Linear(output_size(self.backbone, data.x.shape[1:]), classes or 1)
+        self.feature_size = output_size(self.backbone, data.x.shape[1:])
 
     def encode(self, x: Tensor) -> Tensor:
         return self.backbone(self.preprocess(x))
 
-    def forward(self, x: Tensor) -> Tensor:
-        return self.head(self.encode(x))
+    def features(self, x: np.ndarray) -> np.ndarray:
+        return apply_to_rows(self, self.encode, x).cpu().numpy()
+
+
+class Head(nn.Linear):
+    """Gives logits, or for regression one column of standardised values."""
+
+    def __init__(self, features: int, data: Domain, classes: int | None, context: Context) -> None:
+        super().__init__(features, classes or 1)
+        self.label_smoothing = neural_recipe(context).label_smoothing
+        self.label_scale = None if classes else Standardise(data.labels[:, None])
 
     def losses(self, outputs: Tensor, labels: Tensor) -> Tensor:
         """One loss a row: cross-entropy, or the squared error in standard deviations."""
@@ -72,21 +80,38 @@ class Network(nn.Module):
             return F.cross_entropy(outputs, labels, reduction="none", label_smoothing=self.label_smoothing)
         return (outputs[:, 0] - self.label_scale(labels)) ** 2
 
-    def predict(self, x: np.ndarray) -> np.ndarray:
-        """Probabilities, or values in the labels' own units. No row's prediction depends on another row."""
-        outputs, scale = self._apply_to_rows(self, x), self.label_scale
+    def predictions(self, outputs: Tensor) -> np.ndarray:
+        """Probabilities, or values in the labels' own units."""
+        scale = self.label_scale
         return (outputs.softmax(dim=1) if scale is None else scale.undo(outputs[:, 0].double())).cpu().numpy()
 
-    def features(self, x: np.ndarray) -> np.ndarray:
-        return self._apply_to_rows(self.encode, x).cpu().numpy()
 
-    @torch.no_grad()
-    def _apply_to_rows(self, layers: Callable[[Tensor], Tensor], x: np.ndarray) -> Tensor:
-        modes = {layer: layer.training for layer in self.modules()}
-        self.eval()
-        device = self.head.weight.device
-        starts = range(0, len(x), PREDICTION_ROWS)
-        outputs = torch.cat([layers(on_device(x[start : start + PREDICTION_ROWS], device)) for start in starts])
-        for layer, training in modes.items():
-            layer.training = training
-        return outputs.float()
+class Network(Encoder):
+    def __init__(self, data: Domain, classes: int | None, context: Context) -> None:
+        super().__init__(data, context)
+        self.head = Head(self.feature_size, data, classes, context)
+
+    def forward(self, x: Tensor) -> Tensor:
+        return self.head(self.encode(x))
+
+    def losses(self, outputs: Tensor, labels: Tensor) -> Tensor:
+        return self.head.losses(outputs, labels)
+
+    def outputs(self, x: np.ndarray) -> Tensor:
+        return apply_to_rows(self, self, x)
+
+    def predict(self, x: np.ndarray) -> np.ndarray:
+        return self.head.predictions(self.outputs(x))
+
+
+@torch.no_grad()
+def apply_to_rows(owner: nn.Module, layers: Callable[[Tensor], Tensor], x: np.ndarray) -> Tensor:
+    """With `owner` in evaluation mode, so that no row's result depends on another row."""
+    modes = {layer: layer.training for layer in owner.modules()}
+    owner.eval()
+    device = next(chain(owner.parameters(), owner.buffers()), torch.empty(0)).device
+    starts = range(0, len(x), PREDICTION_ROWS)
+    outputs = torch.cat([layers(on_device(x[start : start + PREDICTION_ROWS], device)) for start in starts])
+    for layer, training in modes.items():
+        layer.training = training
+    return outputs.float()

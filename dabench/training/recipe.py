@@ -5,13 +5,13 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 import numpy as np
 
 from dabench.data.domain import Domain
 from dabench.data.tables import flat
-from dabench.params import Configurable, Param
+from dabench.params import Configurable, Param, declarations
 
 if TYPE_CHECKING:
     import torch
@@ -33,6 +33,12 @@ class Recipe(Configurable, ABC):
     def defaults_for(cls, task_traits: frozenset[str]) -> Mapping[str, Any]:
         """Defaults that depend on the kind of task. A grid's own values win."""
         return {}
+
+    @classmethod
+    def for_task(cls, traits: frozenset[str], suggested: Mapping[str, Any], given: Mapping[str, Any]) -> Self:
+        """With the options that a grid gives, or else that the task suggests, or else its own defaults."""
+        known = {name: value for name, value in suggested.items() if name in declarations(cls)}
+        return cls(**{**cls.defaults_for(traits), **known, **given})
 
     def parts(self) -> Mapping[str, str]:
         """The names of the other plugins it uses, by kind."""

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
+import torch
 from torch import Tensor, nn
 
 
@@ -12,6 +13,12 @@ class Update:
 
     def __init__(self, loss: Tensor, *players: nn.Module) -> None:
         self.loss, self.players = loss, players
+
+
+def with_gradients(loss: Tensor, weights: Iterable[Tensor], gradients: Iterable[Tensor]) -> Tensor:
+    """The value of `loss`, with these gradients in place of its own."""
+    slope = sum((weight * gradient.detach()).sum() for weight, gradient in zip(weights, gradients, strict=True))
+    return loss.detach() + (slope - torch.as_tensor(slope).detach())
 
 
 @dataclass(frozen=True)
@@ -25,5 +32,7 @@ class Stage:
     _: KW_ONLY
     steps: float = 1.0
     """As a fraction of the recipe's."""
+    undecayed: tuple[nn.Module, ...] = ()
+    """Layers within the players that are exempt from weight decay, because zero is no natural value for them."""
     shared_across: tuple[str, ...] = ()
     """Params that neither this stage nor an earlier one depends on. Runs that differ only in them train it once."""

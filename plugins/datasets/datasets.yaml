@@ -92,3 +92,13 @@ wine_quality:
   files:
     winequality-red.csv: sha256:4a402cf041b025d4566d954c3b9ba8635a3a8a01e039005d97d6a710278cf05e
     winequality-white.csv: sha256:76c3f809815c17c07212622f776311faeb31e87610d52c26d87d6e361b169836
+
+omniglot:
+  citation: Lake, Salakhutdinov and Tenenbaum 2015. Human-level concept learning through probabilistic program induction.
+  terms: MIT licence.
+  rows: 32460
+  mirrors:
+    - https://raw.githubusercontent.com/brendenlake/omniglot/master/python/
+  files:
+    images_background.zip: md5:68d2efa1b9178cc56df9314c21c6e718
+    images_evaluation.zip: md5:6b91aef0f799c5bb55b94e3f2daec811

@@ -34,8 +34,9 @@ class DigitPair(DomainPair):
         target = str(parse(self.target, self.bases, "target"))
         super().__init__(**self.params | {"source": sources[0] if len(sources) == 1 else sources, "target": target})
 
+    @staticmethod
     @abstractmethod
-    def collection(self, base: str) -> Collection: ...
+    def collection(base: str) -> Collection: ...
 
     def build(self) -> AdaptationTask:
         variants = [parse(name, self.bases, "domain") for name in self.domain_names()]

@@ -9,7 +9,8 @@ class Digits(DigitPair):
 
     bases = ("mnist", "usps", "svhn")
 
-    def collection(self, base: str) -> Collection:
+    @staticmethod
+    def collection(base: str) -> Collection:
         raw = fetch(base)
         arrays = cached_arrays(decode, raw)
         train, test = (Domain(base, arrays[f"{part}_x"], arrays[f"{part}_y"]) for part in ("train", "test"))

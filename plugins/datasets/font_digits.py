@@ -31,7 +31,8 @@ class FontDigits(DigitPair):
     bases = ("fonts", "handwritten")
     source, target = bases
 
-    def collection(self, base: str) -> Collection:
+    @staticmethod
+    def collection(base: str) -> Collection:
         arrays = cached_arrays(draw_fonts if base == "fonts" else read_handwritten)
         return Collection(Domain(base, arrays["x"], arrays["y"]))
 

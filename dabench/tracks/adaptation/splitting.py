@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -10,14 +10,13 @@ import numpy as np
 
 from dabench.context import generator
 from dabench.data.domain import Domain, pool
-from dabench.data.splits import even_sample, hold_out, row_groups
+from dabench.data.labels import encoded
+from dabench.data.splits import even_sample, hold_out, hold_out_validation, row_groups
 from dabench.errors import InputError
 
 if TYPE_CHECKING:
     from dabench.tracks.adaptation.task import AdaptationTask
 
-VALIDATION_FRACTION = 0.1
-MAX_VALIDATION_ROWS = 5000
 TEST_FRACTION = 0.3
 
 
@@ -61,7 +60,7 @@ class Splitter:
     def _hold_out(self, groups: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
         if self.task.transductive:
             return rng.permutation(len(groups)), np.arange(0)
-        return hold_out(groups, min(round(VALIDATION_FRACTION * len(groups)), MAX_VALIDATION_ROWS), rng)
+        return hold_out_validation(groups, rng)
 
     def _label_a_few(self, adapt: Domain, count: int) -> tuple[Domain, Domain]:
         """The labelled rows and the test rows. A transductive task gives up the same test rows for every seed."""
@@ -99,8 +98,4 @@ class Splitter:
         return rows, groups[rows], self._encoded(test or target, test_rows)
 
     def _encoded(self, domain: Domain, rows: np.ndarray) -> Domain:
-        part = domain.take(rows)
-        if self.task.regression:
-            return replace(part, y=part.labels.astype(np.float64))
-        order = np.argsort(self.task.classes)
-        return replace(part, y=order[np.searchsorted(self.task.classes[order], part.labels)])
+        return encoded(domain.take(rows), None if self.task.regression else self.task.classes)

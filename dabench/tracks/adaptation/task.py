@@ -7,6 +7,7 @@ import numpy as np
 from scipy.sparse import issparse
 
 from dabench.data.domain import Domain
+from dabench.data.labels import check_labelled
 from dabench.errors import InputError
 from dabench.hashing import digest
 from dabench.names import match_name
@@ -61,7 +62,7 @@ class AdaptationTask(Task):
     def traits(self) -> frozenset[str]:
         return frozenset(
             {
-                "images" if self.target.x.ndim == 4 else "tables",
+                *self.target.traits,
                 "regression" if self.regression else "classification",
                 "sparse" if issparse(self.target.x) else "dense",
                 "transductive" if self.transductive else "validation",
@@ -87,25 +88,15 @@ class AdaptationTask(Task):
             raise InputError("a task needs at least one source domain")
         if self.transductive and self.test is not None:
             raise InputError("a transductive task is scored on its target, so it takes no test set")
-        first = self.sources[0]
-        for domain in (*self.sources, *self._hidden):
-            domain.check_values()
-            if _is_text(domain) != _is_text(first):
-                raise InputError(f"the labels of {first.name!r} and {domain.name!r} mix text with numbers")
-            if self.regression and _is_text(domain):
-                raise InputError(f"regression needs numbers, but the labels of {domain.name!r} are text")
+        check_labelled([*self.sources, *self._hidden], self.regression)
         check_columns(self.sources, self._hidden)
         for source in self.sources:
             if not any((source.x[[row]] != source.x[[0]]).sum() for row in range(len(source))):
                 raise InputError(f"the source {source.name!r} has fewer than 2 distinct rows")
         if not self.regression and len(self.source_classes) < 2:
-            raise InputError(f"classification needs 2 or more classes, but {first.name!r} has one")
+            raise InputError(f"classification needs 2 or more classes, but {self.sources[0].name!r} has one")
         weights = self.true_weights
         if weights is not None and not (
             weights.shape == (sum(map(len, self.sources)),) and weights.min() >= 0 and 0 < weights.max() < np.inf
         ):
             raise InputError("the true weights must be one finite number a source row, not negative and not all zero")
-
-
-def _is_text(domain: Domain) -> bool:
-    return domain.labels.dtype.kind in "US"

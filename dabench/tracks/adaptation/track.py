@@ -1,12 +1,11 @@
 """The adaptation protocol: it alone holds the target labels and computes the scores."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 
 from dabench.context import Context
-from dabench.data.domain import Domain, pool
-from dabench.errors import DivergedError
+from dabench.data.domain import pool
 from dabench.metrics import METRICS
 from dabench.params import Param
 from dabench.tracks.adaptation.collapse import has_collapsed
@@ -18,6 +17,7 @@ from dabench.tracks.adaptation.task import AdaptationTask
 from dabench.tracks.adaptation.view import View
 from dabench.tracks.adaptation.weighting import effective_sample_size, renyi_divergence
 from dabench.tracks.base import Outcome, Track
+from dabench.tracks.predictions import checked_predictions
 
 # Records keep the predictions of this many adaptation rows, for criteria.
 KEPT_TARGET_ROWS = 2000
@@ -53,6 +53,9 @@ class AdaptationTrack(Track[AdaptationTask]):
             metrics["class_weight_error"] = False
         return metrics | {"effective_sample_size": None, "renyi_divergence": None}
 
+    def columns(self, task: AdaptationTask) -> dict[str, str]:
+        return {"effective_sample_size": "ESS", "weight_error": "w error"}
+
     def distances(self, task: AdaptationTask) -> dict[str, float]:
         view = View(task, keeps_sparse=True, keeps_other_columns=False)
         return distances(view(pool(task.sources)).x, view(task.target).x)._asdict()
@@ -72,9 +75,9 @@ class AdaptationTrack(Track[AdaptationTask]):
             ("target_validation", method.predict, splits.target_validation),
             ("test", method.predict, splits.target_test),
         ):
-            arrays[f"{name}_predictions"] = _checked(predict, view(domain), problem.classes)
+            arrays[f"{name}_predictions"] = checked_predictions(predict, view(domain).x, problem.classes)
             arrays[f"{name}_labels"] = domain.labels
-        arrays["target_predictions"] = _checked(method.predict, kept_target, problem.classes)
+        arrays["target_predictions"] = checked_predictions(method.predict, kept_target.x, problem.classes)
         if method.sheet is not None:
             if method.sheet.dtype != np.uint8 or method.sheet.shape[2:] != (3,) or not method.sheet.size:
                 raise ValueError(
@@ -122,16 +125,3 @@ def _weight_scores(weights: np.ndarray, splits: Splits, regression: bool) -> dic
         errors = (np.bincount(labels, weights) - wanted)[sizes > 0] / sizes[sizes > 0]
         scores["class_weight_error"] = float(np.mean(errors**2))
     return scores
-
-
-def _checked(predict: Callable[[np.ndarray], np.ndarray], domain: Domain, classes: int | None) -> np.ndarray:
-    expected = (len(domain), classes) if classes else (len(domain),)
-    # A copy, because the test rows serve the worker's later runs too.
-    predicted = predict(domain.x.copy()) if len(domain) else np.empty(expected)
-    output = np.asarray(predicted, dtype=np.float32 if classes else np.float64)
-    if output.shape != expected:
-        meaning = "a probability for each row and class" if classes else "one value a row"
-        raise ValueError(f"predict() must return {meaning}, the shape {expected}, not {output.shape}")
-    if not np.isfinite(output).all():
-        raise DivergedError("the predictions are not finite")
-    return output

@@ -1,0 +1,62 @@
+"""A teacher is trained once for a task and seed. Runs read its outputs from the cache."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+from scipy.special import softmax
+
+from dabench.context import Context, derived_seed
+from dabench.data.domain import Domain
+from dabench.stages import shared_stage
+
+if TYPE_CHECKING:
+    from dabench.training.network import Network
+
+
+class Teacher:
+    """One network, or an ensemble whose logits are the mean of its members'."""
+
+    def __init__(self, data: Domain, classes: int, members: int, context: Context) -> None:
+        self._data, self._classes = data, classes
+        seeds = [context.seed, *(derived_seed(context.seed, f"teacher {member}") for member in range(1, members))]
+        own = context.helpers["teacher"]
+        self._contexts = [replace(own, seed=seed, device=context.device, report=context.report) for seed in seeds]
+
+    def pass_cost_to(self, context: Context) -> None:
+        for own in self._contexts:
+            context.steps += own.steps
+            context.borrowed_seconds += own.borrowed_seconds
+
+    def logits(self, rows: Domain) -> np.ndarray:
+        """Cached."""
+        return np.mean(self._outputs(rows, "logits"), axis=0)
+
+    def features(self, rows: Domain) -> np.ndarray:
+        """Cached. An ensemble's are its members' side by side."""
+        return np.hstack(self._outputs(rows, "features"))
+
+    def _outputs(self, rows: Domain, kind: str) -> list[np.ndarray]:
+        for context in self._contexts:  # the training counts once, however many outputs are read
+            context.steps, context.borrowed_seconds = 0, 0.0
+        arguments = self._data, self._classes, rows.unlabelled(), kind
+        return [shared_stage(_member_outputs, context, *arguments)[kind] for context in self._contexts]
+
+    @cached_property
+    def networks(self) -> list[Network]:
+        from dabench.training.supervised import train_network
+
+        return [train_network(self._data, self._classes, None, context) for context in self._contexts]
+
+    def predict(self, x: np.ndarray) -> np.ndarray:
+        return softmax(np.mean([network.outputs(x).cpu().numpy() for network in self.networks], axis=0), axis=1)
+
+
+def _member_outputs(context: Context, data: Domain, classes: int, rows: Domain, kind: str) -> dict[str, np.ndarray]:
+    from dabench.training.supervised import train_network
+
+    network = train_network(data, classes, None, context)
+    return {kind: network.features(rows.x) if kind == "features" else network.outputs(rows.x).cpu().numpy()}

@@ -1,0 +1,38 @@
+from abc import abstractmethod
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from dabench import Dataset, Domain, FewShotTask, Param, titled
+
+from ..digit_collections import Name, digit_collection, joined_origins
+
+RECIPE = {"backbone": "conv3", "steps": 1500, "batch_size": 128}
+
+
+class Characters(NamedTuple):
+    train: Domain
+    validation: Domain
+    test: Domain
+    origin: str = ""
+
+
+class NewClasses(Dataset):
+    """Learn from some characters; be scored on other ones or, across domains, on a collection's test digits."""
+
+    target: Name | Literal["characters"] = Param("characters")
+
+    @abstractmethod
+    def characters(self) -> Characters: ...
+
+    def task_name(self, dataset: str) -> str:
+        name = dataset if self.target == "characters" else f"{dataset}->{self.target}"
+        return titled(name, {option: value for option, value in self.overrides.items() if option != "target"})
+
+    def build(self) -> FewShotTask:
+        train, validation, test, origin = self.characters()
+        if self.target != "characters":
+            _, digits, digits_origin = digit_collection(self.target, side=train.x.shape[-1])
+            test = Domain(digits.name, digits.x, np.char.add("digit ", digits.labels.astype(str)))
+            origin = joined_origins(origin, digits_origin)
+        return FewShotTask(train, validation, test, data_origin=origin, **RECIPE)
