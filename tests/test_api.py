@@ -158,7 +158,7 @@ def test_a_newer_format_is_refused_and_kept():
     assert path.read_text() == '{"format": 99}'
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_results_of_each_format_still_open(version):
     copytree(Path(__file__).parent / f"fixtures/format_{version}", "old")
     expected = pd.read_csv("old/leaderboard.csv")

@@ -29,8 +29,16 @@ def test_the_core_names_no_plugin_but_a_baseline():
     core = "\n".join(path.read_text("utf-8") for path in (ROOT / "dabench").rglob("*.py")).lower()
     registry = Registry()
     names = {claim.spec.name for kind in ("method", "dataset") for claim in registry.claims(kind)}
-    named = {name for name in names | {"dabench_plugins"} if re.search(rf"\b{name}\b", core)}
-    assert named == {"source-only"}
+    words = {"matching", "teacher"}  # ordinary words too
+    named = {name for name in names - words | {"dabench_plugins"} if re.search(rf"\b{name}\b", core)}
+    assert named == {"source-only", "single-task", "student-only", "pretrained-features"}
+
+
+def test_only_its_own_package_knows_a_track():
+    for path in (ROOT / "dabench").rglob("*.py"):
+        if path != ROOT / "dabench/__init__.py":
+            imported = re.findall(r"dabench\.tracks\.(multitask|distillation|fewshot)", path.read_text("utf-8"))
+            assert set(imported) <= {path.parent.name}, path
 
 
 def test_built_ins_use_the_public_api_only():

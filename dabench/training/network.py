@@ -62,6 +62,11 @@ class Encoder(nn.Module):
     def encode(self, x: Tensor) -> Tensor:
         return self.backbone(self.preprocess(x))
 
+    def lower_half(self) -> nn.Module:
+        """Its own layers up to the middle block, with rows of numbers as their output."""
+        blocks = self.backbone.blocks()
+        return nn.Sequential(self.preprocess, *blocks[: (len(blocks) + 1) // 2], nn.Flatten())
+
     def features(self, x: np.ndarray) -> np.ndarray:
         return apply_to_rows(self, self.encode, x).cpu().numpy()
 

@@ -10,26 +10,27 @@ from .hinton import Hinton
 class FitNet(Hinton):
     """First the student's lower half learns to predict a hint, then all of it is distilled (Romero et al. 2015).
 
-    The hint is the teacher's last hidden layer and not its middle one, and the regressor is linear, so that the two
-    networks may see inputs of different shapes. The weight of the teacher's term is not annealed.
+    The regressor is linear and not a convolution, so that the two networks may see inputs of different shapes. The
+    weight of the teacher's term is not annealed.
     """
 
-    reads = ("logits", "features")
+    reads = ("logits", "hints")
 
-    hint_steps: float = Param(0.3, ge=0, le=10)
+    hint_steps: float = Param(0.5, ge=0, le=10)
     """As a fraction of the recipe's steps."""
+    lr: float = Param(0.3, gt=0)
+    """Of the second stage, as a fraction of the recipe's. At the full rate it would undo the first."""
 
     def build(self) -> None:
-        blocks, shape = self.network.backbone.blocks(), tuple(self.batches.x.shape[1:])
-        lower = nn.Sequential(self.network.preprocess, *blocks[: (len(blocks) + 1) // 2], nn.Flatten())
+        lower, shape = self.network.lower_half(), tuple(self.batches.x.shape[1:])
         self.learns_hints = self.hint_steps > 0 and count_parameters(lower) > 0
-        self.guided = nn.Sequential(lower, nn.Linear(output_size(lower, shape), self.taught["features"].shape[1]))
+        self.guided = nn.Sequential(lower, nn.Linear(output_size(lower, shape), self.taught["hints"].shape[1]))
 
     def stages(self) -> Iterator[Stage]:
         if self.learns_hints:
             yield Stage(self.learn_hints, {self.guided: 1.0}, steps=self.hint_steps)
-        yield from super().stages()
+        yield Stage(self.distil, {self.network: self.lr})
 
     def learn_hints(self, step: int) -> Iterator[Update]:
         rows = self.batches.rows(step)
-        yield Update((self.guided(self.batches.inputs(rows)) - self.taught["features"][rows]).square().mean() / 2)
+        yield Update((self.guided(self.batches.inputs(rows)) - self.taught["hints"][rows]).square().mean() / 2)

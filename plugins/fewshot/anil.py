@@ -11,6 +11,8 @@ class ANIL(GradientLearner):
     The backbone is the same in every episode, so it takes one ordinary pass and keeps its running statistics.
     """
 
+    steps = 1.0
+
     def adapting_layers(self, head: nn.Module) -> nn.Module:
         return head
 

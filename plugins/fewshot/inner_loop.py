@@ -19,6 +19,7 @@ class GradientLearner(EpisodicLearner):
     """
 
     test_params = ("test_steps",)
+    steps = 0.4  # each costs three to four times a metric learner's
 
     inner_lr: float = Param(0.6, search=(0.1, 0.3, 0.6, 1.0), gt=0)
     inner_steps: int = Param(1, ge=1, le=100)
@@ -44,7 +45,7 @@ class GradientLearner(EpisodicLearner):
 
     def after_steps(self, steps: int, support: Tensor, queries: Tensor) -> Tensor:
         def episode(support: Tensor, queries: Tensor) -> Tensor:
-            weights = dict(self.learner.named_parameters())
+            weights = self.initial_weights()
             for _ in range(steps):
                 weights = self.step(weights, support)
             if self.transductive or not self.norms:
@@ -52,6 +53,9 @@ class GradientLearner(EpisodicLearner):
             return self.outputs(weights, torch.cat([support, queries]), len(support))[len(support) :]
 
         return vmap(episode, randomness="different")(support.flatten(1, 2), queries)
+
+    def initial_weights(self) -> Weights:
+        return dict(self.learner.named_parameters())
 
     def step(self, weights: Weights, rows: Tensor) -> Weights:
         with torch.no_grad() if self.first_order else nullcontext():  # `grad` computes its own all the same

@@ -5,7 +5,7 @@ from dabench import Param
 from .inner_loop import GradientLearner
 
 # The first-order gradient is near the true one only if each inner step is small.
-FIRST_ORDER_DEFAULTS = {"inner_lr": 0.1, "inner_steps": 3, "test_steps": 5}
+FIRST_ORDER_DEFAULTS = {"inner_lr": 0.1, "inner_steps": 3, "steps": 0.4}
 
 
 class MAML(GradientLearner):
@@ -14,6 +14,7 @@ class MAML(GradientLearner):
     The paper's BatchNorm is `transductive`.
     """
 
+    steps = 0.6
     first_order: bool = Param(False)
     transductive: bool = Param(False)
 

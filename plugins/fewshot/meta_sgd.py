@@ -14,7 +14,7 @@ class MetaSGD(GradientLearner):
 
     def build(self) -> None:
         super().build()
-        weights = dict(self.learner.named_parameters())
+        weights = self.initial_weights()
         self.places = {name: place for place, name in enumerate(weights)}
         self.rates = nn.ParameterList(torch.full_like(weight, self.inner_lr) for weight in weights.values())
 

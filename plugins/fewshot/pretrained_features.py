@@ -30,7 +30,7 @@ class PretrainedFeatures(FewShotLearner):
     2020).
     """
 
-    penalty: float = Param(0.1, search=(0.03, 0.1, 1.0), ge=1e-3)
+    penalty: float = Param(1.0, search=(0.1, 1.0, 10.0), ge=1e-3)
 
     def fit(self, data: Domain, classes: int, ways: int, context: Context) -> None:
         self.network = train_network(data, classes, None, context)

@@ -11,8 +11,7 @@ class Relation(MetricLearner):
     and not the sum, so that one training serves any number of shots.
     """
 
-    train_ways = 16
-    width: int = Param(64, ge=1, le=4096)
+    width: int = Param(128, ge=1, le=4096)
 
     def build(self) -> None:
         # The first layer of [class; query] is a sum of two, each of which is applied once and not for each pair.

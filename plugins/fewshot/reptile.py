@@ -21,14 +21,14 @@ class Reptile(GradientLearner):
 
     @torch.no_grad()
     def adapted(self, examples: Tensor) -> tuple[Weights, Tensor]:
-        weights = dict(self.learner.named_parameters())
+        weights = self.initial_weights()
         for step in range(self.inner_steps):
             weights = self.step(weights, examples[:, step % self.examples])
         return weights, self.support_loss(weights, examples[:, 0])
 
     def episode_loss(self, x: Tensor) -> Tensor:
         reached, losses = vmap(self.adapted, randomness="different")(x)
-        start = dict(self.learner.named_parameters())
+        start = self.initial_weights()
         return with_gradients(
             losses.mean(), start.values(), (start[name] - reached[name].mean(dim=0) for name in start)
         )

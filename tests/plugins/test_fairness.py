@@ -1,14 +1,13 @@
-"""What must hold for every built-in method."""
+"""What must hold for every built-in adaptation method."""
 
 import numpy as np
 import pytest
 from scipy import sparse
 
 from dabench import AdaptationTask, Domain
-from dabench.registry import Registry
-from helpers import evaluate, predictions, random_domain, small_task
+from helpers import evaluate, methods_of, predictions, random_domain, small_task
 
-SPECS = {spec.name: spec for spec in Registry().usable("method") if spec.target.startswith("dabench_plugins")}
+SPECS = methods_of("adaptation")
 RANKED = [name for name, spec in SPECS.items() if not spec.privileged]
 TABLE, IMAGES = (3,), (1, 8, 8)
 UNLABELLED = [name for name in RANKED if "target_labels" not in SPECS[name].needs]

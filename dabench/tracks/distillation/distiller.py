@@ -29,7 +29,7 @@ class Distiller(Student, NeuralModule):
         """From both networks' logits for one batch."""
 
     def stages(self) -> Iterable[Stage]:
-        yield Stage(self._distil, {self.network: 1.0})
+        yield Stage(self.distil, {self.network: 1.0})
 
     def fit(self, teaching: Teaching, context: Context) -> None:
         self.network = Network(teaching.data, teaching.classes, context)
@@ -42,7 +42,7 @@ class Distiller(Student, NeuralModule):
             self.optimise(stage, context)
             self.batches.restart()
 
-    def _distil(self, step: int) -> Iterator[Update]:
+    def distil(self, step: int) -> Iterator[Update]:
         rows = self.batches.rows(step)
         logits, labels = self.network(self.batches.inputs(rows)).float(), self.batches.labels(rows)
         soft = self.imitation_loss(logits, self.taught["logits"][rows], labels)

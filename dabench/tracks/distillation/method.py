@@ -26,7 +26,7 @@ class Teaching:
 
 class Student(Configurable, ABC):
     reads: ClassVar[tuple[str, ...]] = ("logits",)
-    """Any of the teacher's `logits` and `features`. A method that reads one is charged for the teacher's training."""
+    """The teacher's `logits`, or its middle layer's `hints`. A method that reads any is charged for its training."""
     parameter_count: int
     """After `fit`: how many numbers it has learnt for predicting."""
 

@@ -36,8 +36,8 @@ class DistillationTask(Task):
     """A classification problem, which a student solves with the help of a teacher's outputs on the training rows.
 
     `teacher_inputs` are what the teacher sees of the training and of the test rows, if that is not what the student
-    sees. With `rows`, each seed trains on that many. `teacher` and `recipe_defaults` are the options that suit the
-    teacher's recipe, perhaps with its `name`, and the student's.
+    sees. With `rows`, each seed trains on that many. `teacher_defaults` are to the teacher's recipe what
+    `recipe_defaults` are to the student's, and may hold its `name`.
     """
 
     def __init__(
@@ -47,12 +47,12 @@ class DistillationTask(Task):
         teacher_inputs: tuple[np.ndarray, np.ndarray] | None = None,
         *,
         rows: int | None = None,
-        teacher: Mapping[str, Any] | None = None,
+        teacher_defaults: Mapping[str, Any] | None = None,
+        recipe_defaults: Mapping[str, Any] | None = None,
         data_origin: str = "",
-        **recipe_defaults: Any,
     ) -> None:
-        self.rows, self.teacher_defaults = rows, dict(teacher or {})
-        self.data_origin, self.recipe_defaults = data_origin, recipe_defaults
+        self.rows, self.teacher_defaults = rows, teacher_defaults or {}
+        self.data_origin, self.recipe_defaults = data_origin, recipe_defaults or {}
         check_labelled([train, test], regression=False)
         self.classes = classes_of(train, test)
         ours = theirs = [encoded(domain, self.classes) for domain in (train, test)]

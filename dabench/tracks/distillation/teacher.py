@@ -11,10 +11,13 @@ from scipy.special import softmax
 
 from dabench.context import Context, derived_seed
 from dabench.data.domain import Domain
+from dabench.names import match_name
 from dabench.stages import shared_stage
 
 if TYPE_CHECKING:
     from dabench.training.network import Network
+
+KINDS = ("logits", "hints")
 
 
 class Teacher:
@@ -31,19 +34,13 @@ class Teacher:
             context.steps += own.steps
             context.borrowed_seconds += own.borrowed_seconds
 
-    def logits(self, rows: Domain) -> np.ndarray:
-        """Cached."""
-        return np.mean(self._outputs(rows, "logits"), axis=0)
-
-    def features(self, rows: Domain) -> np.ndarray:
-        """Cached. An ensemble's are its members' side by side."""
-        return np.hstack(self._outputs(rows, "features"))
-
-    def _outputs(self, rows: Domain, kind: str) -> list[np.ndarray]:
+    def outputs(self, kind: str, rows: Domain) -> np.ndarray:
+        """Cached. An ensemble's hints are its members' side by side."""
         for context in self._contexts:  # the training counts once, however many outputs are read
             context.steps, context.borrowed_seconds = 0, 0.0
-        arguments = self._data, self._classes, rows.unlabelled(), kind
-        return [shared_stage(_member_outputs, context, *arguments)[kind] for context in self._contexts]
+        arguments = self._data, self._classes, rows.unlabelled(), match_name(kind, KINDS, "output of a teacher")
+        each = [shared_stage(_member_outputs, context, *arguments)["outputs"] for context in self._contexts]
+        return np.mean(each, axis=0) if kind == "logits" else np.hstack(each)
 
     @cached_property
     def networks(self) -> list[Network]:
@@ -56,7 +53,9 @@ class Teacher:
 
 
 def _member_outputs(context: Context, data: Domain, classes: int, rows: Domain, kind: str) -> dict[str, np.ndarray]:
+    from dabench.training.network import apply_to_rows
     from dabench.training.supervised import train_network
 
     network = train_network(data, classes, None, context)
-    return {kind: network.features(rows.x) if kind == "features" else network.outputs(rows.x).cpu().numpy()}
+    layers = network if kind == "logits" else network.lower_half()
+    return {"outputs": apply_to_rows(network, layers, rows.x).cpu().numpy()}

@@ -8,7 +8,7 @@ import numpy as np
 
 from dabench.context import Context
 from dabench.metrics import METRICS, decisions
-from dabench.names import fold, match_name
+from dabench.names import fold
 from dabench.params import Param
 from dabench.tracks.base import VALIDATION, Helper, Outcome, Track
 from dabench.tracks.distillation.method import Student, Teaching
@@ -52,8 +52,7 @@ class DistillationTrack(Track[DistillationTask]):
         train, validation, test = task.split(context.seed)
         classes, is_reference = len(task.classes), "teacher_inputs" in privileged
         teacher = Teacher(train.teacher, classes, self.teachers, context)
-        readers = {"logits": teacher.logits, "features": teacher.features}
-        outputs = {kind: readers[match_name(kind, readers, "teacher's output")](train.teacher) for kind in method.reads}
+        outputs = {kind: teacher.outputs(kind, train.teacher) for kind in method.reads}
         context.seed_global_generators("student")
         method.fit(Teaching(train.student, classes, outputs, teacher if is_reference else None), context)
         teacher.pass_cost_to(context)
@@ -64,7 +63,7 @@ class DistillationTrack(Track[DistillationTask]):
         started = time.perf_counter()
         scores = {
             "accuracy": METRICS["accuracy"].score(test.student.labels, on_test),
-            "agreement": METRICS["accuracy"].score(decisions(teacher.logits(test.teacher)), on_test),
+            "agreement": METRICS["accuracy"].score(decisions(teacher.outputs("logits", test.teacher)), on_test),
             "parameters": float(method.parameter_count),
             "latency_ms": _latency(method.predict, seen[1].x),
         }

@@ -16,6 +16,7 @@ from dabench.params import Param
 from dabench.tracks.fewshot.episodes import ClassRows
 from dabench.tracks.fewshot.method import FewShotLearner
 from dabench.training.batches import Batches, on_device
+from dabench.training.layers import count_parameters
 from dabench.training.module import NeuralModule
 from dabench.training.network import Encoder
 from dabench.training.recipe import neural_recipe
@@ -44,6 +45,8 @@ class EpisodicLearner(FewShotLearner, NeuralModule):
 
     examples: int = Param(4, ge=2, le=1000)
     """Of each class in a training episode."""
+    steps: float = Param(1.0, gt=0, le=1000)
+    """As a fraction of the recipe's."""
 
     test_params: ClassVar[tuple[str, ...]] = ()
     """Those that training does not depend on."""
@@ -80,12 +83,13 @@ class EpisodicLearner(FewShotLearner, NeuralModule):
         self.build()
         self.to(context.device)
         params = {name: value for name, value in self.params.items() if name not in self.test_params}
-        train_once(self, partial(self._meta_train, data, context), context, context.method, params, self.ways, data)
+        if count_parameters(self):
+            train_once(self, partial(self._meta_train, data, context), context, context.method, params, self.ways, data)
         self.eval()
 
     def _meta_train(self, data: Domain, context: Context) -> None:
         self._batches = EpisodeBatches(data, self.ways, self.examples, context)
-        self.optimise(Stage(self._updates, {self: 1.0}, undecayed=tuple(self.undecayed())), context)
+        self.optimise(Stage(self._updates, {self: 1.0}, steps=self.steps, undecayed=tuple(self.undecayed())), context)
 
     def _updates(self, step: int) -> Iterator[Update]:
         yield Update(self.episode_loss(for_each_row(self.encoder.preprocess, self._batches.episodes(step), 3)))

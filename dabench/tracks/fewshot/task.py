@@ -1,5 +1,6 @@
 """Classes to learn from, and other classes to be scored on."""
 
+from collections.abc import Mapping
 from functools import cached_property
 from itertools import combinations
 from typing import Any
@@ -18,9 +19,15 @@ class FewShotTask(Task):
     """No two of the three domains may share a class. `validation` serves to choose among params."""
 
     def __init__(
-        self, train: Domain, validation: Domain, test: Domain, *, data_origin: str = "", **recipe_defaults: Any
+        self,
+        train: Domain,
+        validation: Domain,
+        test: Domain,
+        *,
+        recipe_defaults: Mapping[str, Any] | None = None,
+        data_origin: str = "",
     ) -> None:
-        self.data_origin, self.recipe_defaults = data_origin, recipe_defaults
+        self.data_origin, self.recipe_defaults = data_origin, recipe_defaults or {}
         domains = {"training": train, "validation": validation, "test": test}
         check_alike(list(domains.values()))
         check_labelled(list(domains.values()), regression=False)

@@ -1,6 +1,6 @@
 """Several labelled problems that may be learnt together, and their splits."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -44,8 +44,10 @@ class Lesson(NamedTuple):
 
 
 class MultitaskTask(Task):
-    def __init__(self, subtasks: Sequence[Subtask], *, data_origin: str = "", **recipe_defaults: Any) -> None:
-        self.subtasks, self.data_origin, self.recipe_defaults = tuple(subtasks), data_origin, recipe_defaults
+    def __init__(
+        self, subtasks: Sequence[Subtask], *, recipe_defaults: Mapping[str, Any] | None = None, data_origin: str = ""
+    ) -> None:
+        self.subtasks, self.data_origin, self.recipe_defaults = tuple(subtasks), data_origin, recipe_defaults or {}
         names = [subtask.name for subtask in self.subtasks]
         if len(names) < 2 or len(set(names)) < len(names):
             raise InputError(f"a task needs 2 or more subtasks with different names, not {names}")

@@ -14,4 +14,4 @@ class DigitCompression(Dataset):
     def build(self) -> DistillationTask:
         train, test, origin = digit_collection(self.digits)
         teacher = STUDENT | SHIFTS_ONLY | {"name": "augmented", "backbone": "mlp-512"}
-        return DistillationTask(train, test, teacher=teacher, data_origin=origin, **STUDENT)
+        return DistillationTask(train, test, teacher_defaults=teacher, recipe_defaults=STUDENT, data_origin=origin)

@@ -3,7 +3,9 @@ from dabench import Dataset, DistillationTask, Param, titled
 from ..digit_collections import Name, digit_collection, resized
 
 SHRINKING = 4
-SMALL_NETWORK = {"backbone": "mlp", "steps": 500}
+STUDENT = {"backbone": "mlp", "steps": 500}
+# The paper's teacher is a perceptron too, which here is worse than a properly trained student.
+TEACHER = {"backbone": "convnet", "steps": 500}
 
 
 class LowResolutionDigits(Dataset):
@@ -23,7 +25,7 @@ class LowResolutionDigits(Dataset):
             small_test,
             (train.x, test.x),
             rows=self.rows,
-            teacher=SMALL_NETWORK,
+            teacher_defaults=TEACHER,
+            recipe_defaults=STUDENT,
             data_origin=origin,
-            **SMALL_NETWORK,
         )

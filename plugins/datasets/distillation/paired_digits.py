@@ -24,9 +24,9 @@ class PairedDigits(Dataset):
             test,
             (with_partners(train, other.train), with_partners(test, other.test)),
             rows=self.rows,
-            teacher=SHORT,
+            teacher_defaults=SHORT,
+            recipe_defaults=SHORT,
             data_origin=joined_origins(origin, other.origin),
-            **SHORT,
         )
 
 

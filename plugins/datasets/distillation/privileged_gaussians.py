@@ -30,7 +30,9 @@ class PrivilegedGaussians(Dataset):
         x, explanations, scores = (each.astype(np.float32) for each in self._draw(POOL_ROWS + TEST_ROWS))
         train, test = (Domain("gaussians", x[rows], scores[rows] > 0) for rows in np.s_[:POOL_ROWS, POOL_ROWS:])
         teacher_inputs = explanations[:POOL_ROWS], explanations[POOL_ROWS:]
-        return DistillationTask(train, test, teacher_inputs, rows=self.rows, teacher=LOGISTIC, **LOGISTIC)
+        return DistillationTask(
+            train, test, teacher_inputs, rows=self.rows, teacher_defaults=LOGISTIC, recipe_defaults=LOGISTIC
+        )
 
     def _draw(self, rows: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The student's inputs, the teacher's, and the numbers whose signs are the labels."""

@@ -7,7 +7,7 @@ from dabench import Dataset, Domain, FewShotTask, Param, titled
 
 from ..digit_collections import Name, digit_collection, joined_origins
 
-RECIPE = {"backbone": "conv3", "steps": 1500, "batch_size": 128}
+RECIPE = {"backbone": "conv3", "steps": 2500, "batch_size": 128}
 
 
 class Characters(NamedTuple):
@@ -35,4 +35,4 @@ class NewClasses(Dataset):
             _, digits, digits_origin = digit_collection(self.target, side=train.x.shape[-1])
             test = Domain(digits.name, digits.x, np.char.add("digit ", digits.labels.astype(str)))
             origin = joined_origins(origin, digits_origin)
-        return FewShotTask(train, validation, test, data_origin=origin, **RECIPE)
+        return FewShotTask(train, validation, test, recipe_defaults=RECIPE, data_origin=origin)

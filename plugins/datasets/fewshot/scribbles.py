@@ -13,7 +13,7 @@ STROKES = 2
 TREMOR = 0.07
 # A cubic Bezier curve is these combinations of its four control points.
 TIMES = np.linspace(0, 1, 10)[:, None]
-BEZIER = [1, 3, 3, 1] * TIMES ** np.arange(4) * (1 - TIMES) ** np.arange(4)[::-1]
+BEZIER = np.array([1, 3, 3, 1]) * TIMES ** np.arange(4) * (1 - TIMES) ** np.arange(4)[::-1]
 
 
 class Scribbles(NewClasses):

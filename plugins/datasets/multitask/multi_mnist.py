@@ -7,8 +7,9 @@ from dabench import Dataset, Domain, MultitaskTask, Param, Subtask, cached_array
 from ..digit_collections import Name, digit_collection
 from ..images import grey_squares
 
-# The canvas is 36 pixels for digits of 28.
-CANVAS = 36 / 28
+RECIPE = {"backbone": "conv3", "steps": 2000}
+# As in the authors' code, for digits of 28 pixels.
+CANVAS, OFFSET = 36 / 28, 6 / 28
 
 
 class MultiMNIST(Dataset):
@@ -22,15 +23,16 @@ class MultiMNIST(Dataset):
         collection = digit_collection(self.digits)
         train, test = (cached_arrays(overlay, part) for part in collection[:2])
         subtasks = [Subtask(_labelled(train, name), _labelled(test, name), name == "sum") for name in self.subtasks]
-        return MultitaskTask(subtasks, data_origin=collection.origin)
+        return MultitaskTask(subtasks, recipe_defaults=RECIPE, data_origin=collection.origin)
 
 
 def overlay(digits: Domain) -> dict[str, np.ndarray]:
     side = digits.x.shape[-1]
-    size, partners = round(CANVAS * side), np.random.default_rng(0).permutation(len(digits))
+    size, second = round(CANVAS * side), slice(round(OFFSET * side), round(OFFSET * side) + side)
+    partners = np.random.default_rng(0).permutation(len(digits))
     canvas = np.zeros((len(digits), size, size), np.uint8)
     canvas[:, :side, :side] = digits.x[:, 0]
-    canvas[:, -side:, -side:] = np.maximum(canvas[:, -side:, -side:], digits.x[partners, 0])
+    canvas[:, second, second] = np.maximum(canvas[:, second, second], digits.x[partners, 0])
     return {"x": grey_squares(canvas, side), "left": digits.labels, "right": digits.labels[partners]}
 
 

@@ -1,0 +1,26 @@
+# Each method is trained once a seed and then serves every setting. One with a head of N outputs is trained for each N.
+track: fewshot
+tasks:
+  - {dataset: omniglot, ways: 5, shots: 1}
+  - {dataset: omniglot, ways: 5, shots: 5}
+  - {dataset: omniglot, target: mnist}
+  - {dataset: omniglot, target: usps}
+methods:
+  - maml
+  - {name: maml, label: maml-first-order, params: {first_order: true}}
+  - pretrained-features
+  - relation
+  - reptile
+  - meta-sgd
+  - protonet
+  - matching
+  - anil
+---
+# To stay within the time, only two of the gradient methods are trained again.
+track: fewshot
+tasks: [{dataset: omniglot, ways: 20, shots: 1}]
+methods: [maml, anil, pretrained-features, protonet, matching, relation]
+---
+track: fewshot
+tasks: [{dataset: omniglot, ways: 20, shots: 5}]
+methods: [anil, pretrained-features, protonet, matching, relation]
