@@ -113,7 +113,9 @@ class Resolver:
             parts, their_needs = self._expand(kind, self.spec(kind, choice["name"]), choice["options"], search=False)
             needs += their_needs
             for part in parts:
-                params = method.params | {kind: {"name": part.name, **part.params} if part.params else part.name}
+                # As a grid would spell it, where a plain list is searched.
+                options = {name: [value] if isinstance(value, list) else value for name, value in part.params.items()}
+                params = method.params | {kind: {"name": part.name, **options} if options else part.name}
                 changes = {"params": params, "parts": method.parts | {kind: part}}
                 combined[canonical(params)] = method.model_copy(update=changes)
             candidates.check_count(len(combined))

@@ -12,6 +12,7 @@ from dabench.metrics import family
 
 SIGNIFICANCE = 0.05
 PERCENTAGES = ("accuracy", "balanced_accuracy", "agreement", "relative_gain")
+COUNTS = ("parameters",)
 OVERVIEW_FROM = 4
 LEGEND = (
     f"★ best mean. ▲ helps and ▼ hurts: against the baseline, at p < {SIGNIFICANCE} after Holm's correction."
@@ -101,7 +102,9 @@ def _number(value: float | None, line: BoardLine, sign: str = "") -> str:
 def _side_cell(value: float | None, metric: str) -> str:
     if value is None:
         return ""
-    return f"{100 * value:z.1f}" if family(metric) in PERCENTAGES else f"{value:.{0 if value >= 10 else 2}f}"
+    if family(metric) in PERCENTAGES:
+        return f"{100 * value:z.1f}"
+    return f"{value:.{0 if value >= 10 or metric in COUNTS else 2}f}"
 
 
 def _row(line: BoardLine, side: list[str]) -> SummaryRow:

@@ -2,7 +2,9 @@
 
 from typing import Literal, NamedTuple
 
-from dabench import Domain, split_off
+import numpy as np
+
+from dabench import Domain, cached_arrays, split_off
 
 from .digits import Digits
 from .font_digits import FontDigits
@@ -28,7 +30,11 @@ def digit_collection(name: str, side: int | None = None) -> Digitset:
 
 
 def resized(domain: Domain, side: int) -> Domain:
-    return Domain(domain.name, grey_squares(domain.x[:, 0], side), domain.y)
+    return Domain(domain.name, cached_arrays(_resize, domain, side)["x"], domain.y)
+
+
+def _resize(domain: Domain, side: int) -> dict[str, np.ndarray]:
+    return {"x": grey_squares(domain.x[:, 0], side)}
 
 
 def joined_origins(*origins: str) -> str:

@@ -14,6 +14,7 @@ class EpisodeNorm(nn.Module):
         self.weight, self.bias = nn.Parameter(torch.ones(channels)), nn.Parameter(torch.zeros(channels))
 
     def forward(self, x: Tensor) -> Tensor:
+        x = x.to(self.weight.dtype)  # statistics need more digits than bf16 has
         reference, axes, shape = x[: self.reference_rows], (0, *range(2, x.ndim)), (-1, *[1] * (x.ndim - 2))
         mean = reference.mean(axes, keepdim=True)
         scale = self.weight.view(shape) * ((reference - mean).square().mean(axes, keepdim=True) + 1e-5).rsqrt()

@@ -25,15 +25,16 @@ def test_light_commands(benchmark, cli, command):
 
 @pytest.mark.benchmark(group="quick")
 @pytest.mark.parametrize("interface", ["command", "python"])
-def test_quick_with_a_cold_cache_and_again(benchmark, cli, report, monkeypatch, tmp_path, interface):
+@pytest.mark.parametrize("grid", ["quick", "multitask-quick", "distillation-quick", "fewshot-quick"])
+def test_quick_with_a_cold_cache_and_again(benchmark, cli, report, monkeypatch, tmp_path, grid, interface):
     monkeypatch.setenv("DABENCH_CACHE", str(tmp_path / "cold"))
 
     def run():
-        return cli("run", "quick") if interface == "command" else dabench.run("quick", quiet=True)
+        return cli("run", grid) if interface == "command" else dabench.run(grid, quiet=True)
 
     started = time.perf_counter()
     run()
-    report(f"quick, first time ({interface}): {time.perf_counter() - started:.1f} s")
+    report(f"{grid}, first time ({interface}): {time.perf_counter() - started:.1f} s")
     benchmark.pedantic(run, rounds=3)
 
 

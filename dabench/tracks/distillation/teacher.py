@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy.special import softmax
@@ -34,28 +34,27 @@ class Teacher:
             context.steps += own.steps
             context.borrowed_seconds += own.borrowed_seconds
 
-    def outputs(self, kind: str, rows: Domain) -> np.ndarray:
-        """Cached. An ensemble's hints are its members' side by side."""
-        for context in self._contexts:  # the training counts once, however many outputs are read
-            context.steps, context.borrowed_seconds = 0, 0.0
-        arguments = self._data, self._classes, rows.unlabelled(), match_name(kind, KINDS, "output of a teacher")
-        each = [shared_stage(_member_outputs, context, *arguments)["outputs"] for context in self._contexts]
-        return np.mean(each, axis=0) if kind == "logits" else np.hstack(each)
-
     @cached_property
     def networks(self) -> list[Network]:
         from dabench.training.supervised import train_network
 
         return [train_network(self._data, self._classes, None, context) for context in self._contexts]
 
+    def outputs(self, kind: str, rows: Domain) -> np.ndarray:
+        """An ensemble's hints are its members' side by side."""
+        kind = match_name(kind, KINDS, "output of a teacher")
+        members = zip(self.networks, self._contexts, strict=True)
+        each = [self._cached_outputs(network, context, kind, rows.unlabelled()) for network, context in members]
+        return np.mean(each, axis=0) if kind == "logits" else np.hstack(each)
+
+    def _cached_outputs(self, network: Network, context: Context, kind: str, rows: Domain) -> np.ndarray:
+        from dabench.training.network import apply_to_rows
+
+        def teach(*_: Any) -> dict[str, np.ndarray]:
+            layers = network if kind == "logits" else network.lower_half()
+            return {kind: apply_to_rows(network, layers, rows.x).cpu().numpy()}
+
+        return shared_stage(teach, context, self._data, self._classes, kind, rows)[kind]
+
     def predict(self, x: np.ndarray) -> np.ndarray:
         return softmax(np.mean([network.outputs(x).cpu().numpy() for network in self.networks], axis=0), axis=1)
-
-
-def _member_outputs(context: Context, data: Domain, classes: int, rows: Domain, kind: str) -> dict[str, np.ndarray]:
-    from dabench.training.network import apply_to_rows
-    from dabench.training.supervised import train_network
-
-    network = train_network(data, classes, None, context)
-    layers = network if kind == "logits" else network.lower_half()
-    return {"outputs": apply_to_rows(network, layers, rows.x).cpu().numpy()}

@@ -119,7 +119,8 @@ class MetricLearner(EpisodicLearner):
         """Each example in turn is its class's one shot, so one pass of the backbone gives several episodes."""
         features = for_each_row(self.encoder.backbone, x, 3).float()
         turns = torch.cat([features.roll(turn, dims=2) for turn in range(self.examples)])
-        return self.query_loss(self.compare(turns[:, :, :1], turns[:, :, 1:].flatten(1, 2)))
+        with torch.autocast(x.device.type, enabled=False):  # distances are small differences of large products
+            return self.query_loss(self.compare(turns[:, :, :1], turns[:, :, 1:].flatten(1, 2)))
 
     def logits(self, support: Tensor, queries: Tensor) -> Tensor:
         backbone = self.encoder.backbone

@@ -58,7 +58,7 @@ class SharedNetwork(MultitaskLearner, NeuralModule):
         self.weigher = context.parts["weighting"]()
         self.weigher.lessons, self.weigher.rng = lessons, context.rng("weighting")
         self.weigher.build()
-        self._batches = {number: Batches(data, _role(number), context) for number, data in tables.items()}
+        self._batches = {number: Batches(data, "source", context) for number, data in tables.items()}
         self._labels = [(lesson.inputs, on_device(lesson.data.labels, context.device)) for lesson in lessons]
         self.to(context.device)
         self.optimise(Stage(self._updates, {self: 1.0}, undecayed=(*self.undecayed(), self.weigher)), context)
@@ -83,8 +83,3 @@ class SharedNetwork(MultitaskLearner, NeuralModule):
             return head(*self.features(self.preprocess(rows), {subtask: slice(None)}))
 
         return head.predictions(apply_to_rows(self, outputs, x))
-
-
-def _role(inputs: int) -> str:
-    """Equally large tables must not be shuffled alike. The first is in the baseline's order."""
-    return f"source {inputs}" if inputs else "source"

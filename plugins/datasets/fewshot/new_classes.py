@@ -1,16 +1,16 @@
 from abc import abstractmethod
 from typing import Literal, NamedTuple
 
-import numpy as np
-
 from dabench import Dataset, Domain, FewShotTask, Param, titled
 
 from ..digit_collections import Name, digit_collection, joined_origins
 
-RECIPE = {"backbone": "conv3", "steps": 2500, "batch_size": 128}
+RECIPE = {"backbone": "conv3", "steps": 2500, "batch_size": 128, "precision": "fp32"}
 
 
 class Characters(NamedTuple):
+    """Each class has its own number."""
+
     train: Domain
     validation: Domain
     test: Domain
@@ -33,6 +33,7 @@ class NewClasses(Dataset):
         train, validation, test, origin = self.characters()
         if self.target != "characters":
             _, digits, digits_origin = digit_collection(self.target, side=train.x.shape[-1])
-            test = Domain(digits.name, digits.x, np.char.add("digit ", digits.labels.astype(str)))
+            first_free = max(part.labels.max() for part in (train, validation)) + 1
+            test = Domain(digits.name, digits.x, first_free + digits.labels.astype(int))
             origin = joined_origins(origin, digits_origin)
         return FewShotTask(train, validation, test, recipe_defaults=RECIPE, data_origin=origin)

@@ -21,7 +21,7 @@ class Scribbles(NewClasses):
 
     def characters(self) -> Characters:
         x = cached_arrays(draw)["x"]
-        y = np.char.add("scribble ", (np.arange(len(x)) // DRAWINGS).astype(str))
+        y = np.arange(len(x)) // DRAWINGS
         train, validation, test = (
             Domain("scribbles", x[rows], y[rows])
             for rows in np.split(np.arange(len(x)), DRAWINGS * np.cumsum(CLASSES[:2]))
