@@ -1,14 +1,14 @@
+import torch
 from torch import Tensor, nn
 
-from dabench import for_each_row
-
+from .episode_norm import statistics_of_first
 from .inner_loop import GradientLearner
 
 
 class ANIL(GradientLearner):
-    """MAML whose inner steps move the head alone (Raghu et al. 2020).
+    """MAML whose inner steps move the head alone, so an episode passes the backbone once (Raghu et al. 2020).
 
-    The backbone is the same in every episode, so it takes one ordinary pass and keeps its running statistics.
+    BatchNorm takes the support's statistics, where the paper's is transductive.
     """
 
     steps = 1.0
@@ -16,9 +16,7 @@ class ANIL(GradientLearner):
     def adapting_layers(self, head: nn.Module) -> nn.Module:
         return head
 
-    def episode_loss(self, x: Tensor) -> Tensor:
-        return super().episode_loss(for_each_row(self.encoder.backbone, x, 3))
-
-    def logits(self, support: Tensor, queries: Tensor) -> Tensor:
-        backbone = self.encoder.backbone
-        return super().logits(for_each_row(backbone, support, 3), for_each_row(backbone, queries, 2))
+    def solve(self, steps: int, support: Tensor, queries: Tensor) -> Tensor:
+        with statistics_of_first(len(support), self.norms):
+            features = self.encoder.backbone(torch.cat([support, queries]))
+        return super().solve(steps, features[: len(support)], features[len(support) :])

@@ -1,5 +1,8 @@
 """BatchNorm for weights that differ from episode to episode, where running averages would fit none of them."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
 import torch
 from torch import Tensor, nn
 
@@ -19,6 +22,15 @@ class EpisodeNorm(nn.Module):
         mean = reference.mean(axes, keepdim=True)
         scale = self.weight.view(shape) * ((reference - mean).square().mean(axes, keepdim=True) + 1e-5).rsqrt()
         return x * scale + (self.bias.view(shape) - mean * scale)
+
+
+@contextmanager
+def statistics_of_first(rows: int, norms: Sequence[EpisodeNorm]) -> Iterator[None]:
+    for norm in norms:
+        norm.reference_rows = rows
+    yield
+    for norm in norms:
+        norm.reference_rows = None
 
 
 def replace_batch_norm(layers: nn.Module) -> list[EpisodeNorm]:

@@ -1,4 +1,5 @@
 from contextlib import nullcontext
+from functools import partial
 
 import torch
 from torch import Tensor, nn
@@ -7,7 +8,7 @@ from torch.nn import functional as F
 
 from dabench import EpisodicLearner, Param, ordered_labels
 
-from .episode_norm import replace_batch_norm
+from .episode_norm import replace_batch_norm, statistics_of_first
 
 Weights = dict[str, Tensor]
 
@@ -31,28 +32,30 @@ class GradientLearner(EpisodicLearner):
     """BatchNorm takes the queries' own statistics, as in the papers, and not the support's."""
 
     def build(self) -> None:
+        self.norms = replace_batch_norm(self.encoder.backbone)
         self.learner = self.adapting_layers(nn.Linear(self.encoder.feature_size, self.ways))
-        self.norms = replace_batch_norm(self.learner)
 
     def adapting_layers(self, head: nn.Module) -> nn.Module:
         return nn.Sequential(self.encoder.backbone, head)
 
     def episode_loss(self, x: Tensor) -> Tensor:
-        return self.query_loss(self.after_steps(self.inner_steps, x[:, :, :1], x[:, :, 1:].flatten(1, 2)))
+        return self.query_loss(self.solve_all(self.inner_steps, x[:, :, :1], x[:, :, 1:].flatten(1, 2)))
 
     def logits(self, support: Tensor, queries: Tensor) -> Tensor:
-        return self.after_steps(self.test_steps, support, queries)
+        return self.solve_all(self.test_steps, support, queries)
 
-    def after_steps(self, steps: int, support: Tensor, queries: Tensor) -> Tensor:
-        def episode(support: Tensor, queries: Tensor) -> Tensor:
-            weights = self.initial_weights()
-            for _ in range(steps):
-                weights = self.step(weights, support)
-            if self.transductive or not self.norms:
-                return self.outputs(weights, queries)
-            return self.outputs(weights, torch.cat([support, queries]), len(support))[len(support) :]
+    def solve_all(self, steps: int, support: Tensor, queries: Tensor) -> Tensor:
+        return vmap(partial(self.solve, steps), randomness="different")(support.flatten(1, 2), queries)
 
-        return vmap(episode, randomness="different")(support.flatten(1, 2), queries)
+    def solve(self, steps: int, support: Tensor, queries: Tensor) -> Tensor:
+        """One episode's query logits."""
+        weights = self.initial_weights()
+        for _ in range(steps):
+            weights = self.step(weights, support)
+        if self.transductive:
+            return functional_call(self.learner, weights, queries)
+        with statistics_of_first(len(support), self.norms):
+            return functional_call(self.learner, weights, torch.cat([support, queries]))[len(support) :]
 
     def initial_weights(self) -> Weights:
         return dict(self.learner.named_parameters())
@@ -66,10 +69,5 @@ class GradientLearner(EpisodicLearner):
         return self.inner_lr
 
     def support_loss(self, weights: Weights, rows: Tensor) -> Tensor:
-        logits = self.outputs(weights, rows)
+        logits = functional_call(self.learner, weights, rows)
         return F.cross_entropy(logits, ordered_labels(logits))
-
-    def outputs(self, weights: Weights, rows: Tensor, reference_rows: int | None = None) -> Tensor:
-        for norm in self.norms:
-            norm.reference_rows = reference_rows
-        return functional_call(self.learner, weights, rows)
