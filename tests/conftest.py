@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from dabench import source
+from dabench import runner, source
 from dabench.data.catalogue import read_catalogue
+from dabench.engines.base import Engine
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -82,6 +83,26 @@ def lab(install):
     folder = install("lab")
     shutil.copytree(FIXTURES / "lab_package", folder, dirs_exist_ok=True)
     return folder
+
+
+class InProcess(Engine):
+    """Saves the workers' imports."""
+
+    bf16_is_native = False
+
+    def call(self, function, *arguments):
+        return function(*arguments)
+
+    def execute(self, runs, on_progress):
+        return (runner.execute(run, "cpu", lambda fraction: None) for run in runs)
+
+    def close(self):
+        pass
+
+
+@pytest.fixture
+def in_process(monkeypatch):
+    monkeypatch.setattr("dabench.api.create_engine", lambda *arguments: InProcess())
 
 
 @pytest.fixture

@@ -48,6 +48,40 @@ def test_the_staged_example_adapts():
     assert adapted.scores["accuracy"] > baseline.scores["accuracy"]
 
 
+@pytest.mark.parametrize("track", ["multitask", "distillation", "fewshot"])
+def test_a_tracks_example_grid_is_valid(track, in_process):
+    Path("example.yaml").write_text(examples(f"{track}.md", "yaml")[0])
+    preview = dabench.run("example.yaml", dry_run=True)
+    assert preview.new.all()
+
+
+@pytest.mark.parametrize(
+    ("track", "task", "method"),
+    [
+        (
+            "multitask",
+            {"dataset": "related-tasks", "relatedness": 1},
+            {"name": "Towers", "params": {"weighting": "GeometricMean"}},
+        ),
+        ("distillation", "privileged-gaussians", "SameRanking"),
+        ("fewshot", {"dataset": "scribbles", "episodes": 20}, "Manhattan"),
+    ],
+)
+def test_a_tracks_example_plugins_learn(track, task, method, install, in_process):
+    hooks = """
+from dabench import Spec, hookimpl
+@hookimpl
+def dabench_methods():
+    return [Spec(name, f"mine.code:{name}") for name in ("Towers", "SameRanking", "Manhattan")]
+@hookimpl
+def dabench_weightings():
+    return [Spec("GeometricMean", "mine.code:GeometricMean")]
+"""
+    install("mine", __init__=hooks, code=examples(f"{track}.md", "python")[0])
+    grid = {"track": track, "recipe": {"name": "plain", "steps": 100}, "seeds": 1, "tasks": task, "methods": method}
+    assert dabench.run(grid, quiet=True).query("metric in ('accuracy', 'score')")["mean"].item() > 0.45
+
+
 def test_the_example_plugin_gets_on_a_board(install):
     hooks, method = examples("plugins.md", "python")
     install("mine", __init__=hooks, method=method)

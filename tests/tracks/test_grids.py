@@ -8,8 +8,7 @@ import pandas as pd
 import pytest
 
 import dabench
-from dabench import InputError, runner
-from dabench.engines.base import Engine
+from dabench import InputError
 from dabench.grid import read_grid
 from dabench.registry import Registry
 from dabench.yamlfile import read_documents
@@ -20,24 +19,7 @@ RELATED = {"track": "multitask", "recipe": {"name": "plain", "steps": 3}, "seeds
 GAUSSIANS = RELATED | {"track": "distillation", "methods": ["student-only"]}
 
 
-class InProcess(Engine):
-    """Saves the workers' imports."""
-
-    bf16_is_native = False
-
-    def call(self, function, *arguments):
-        return function(*arguments)
-
-    def execute(self, runs, on_progress):
-        return (runner.execute(run, "cpu", lambda fraction: None) for run in runs)
-
-    def close(self):
-        pass
-
-
-@pytest.fixture(autouse=True)
-def in_process(monkeypatch):
-    monkeypatch.setattr("dabench.api.create_engine", lambda *arguments: InProcess())
+pytestmark = pytest.mark.usefixtures("in_process")
 
 
 def weighted(weighting):
