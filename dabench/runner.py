@@ -61,16 +61,16 @@ def execute(run: Run, device: str, report: Callable[[float], None]) -> Record:
 def set_up(run: Run) -> tuple[Track[Any], Task, Context]:
     """All of a run but its method."""
     setting, parts = run.setting, run.setting.parts
-    context = _context(parts["recipe"], run)
+    context = _context(parts["recipe"], run, setting.precision)
     context.parts = {**context.parts, **{kind: _maker(part) for kind, part in run.method.parts.items()}}
     context.method = digest(run.method.target, run.method.code, [part.code for part in run.method.parts.values()])
     context.helpers = {role: _context(recipe, run) for role, recipe in setting.helpers.items()}
     return _maker(parts["track"])(), _task(parts["dataset"].model_dump_json(), setting.data), context
 
 
-def _context(part: Part, run: Run) -> Context:
+def _context(part: Part, run: Run, precision: str | None = None) -> Context:
     recipe = _maker(part)()
-    precision = recipe.choose_precision(run.setting.precision == "bf16")
+    precision = precision or recipe.choose_precision(run.setting.precision == "bf16")
     # Stages are keyed by their own inputs, so tasks with one source share its model.
     shared = digest(precision, run.setting.parts["track"].code, part.model_dump())
     used = {kind: class_of(each) for kind, each in part.parts.items()}

@@ -18,13 +18,13 @@ def examples(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)
 
 
-def test_the_example_grid_is_valid():
+def test_the_example_grid_is_valid(in_process):
     Path("example.yaml").write_text(examples("grids.md", "yaml")[0])
     preview = dabench.run("example.yaml", dry_run=True)
     assert (preview.new.sum(), preview.skipped.sum()) == (3 * 3 * 7, 3 * 7)
 
 
-def test_the_python_example_prints_a_board(capsys):
+def test_the_python_example_prints_a_board(capsys, in_process):
     exec(examples("grids.md", "python")[0], {})
     assert "dann" in capsys.readouterr().out
 

@@ -29,7 +29,7 @@ def test_the_core_names_no_plugin_but_a_baseline():
     core = "\n".join(path.read_text("utf-8") for path in (ROOT / "dabench").rglob("*.py")).lower()
     registry = Registry()
     names = {claim.spec.name for kind in ("method", "dataset") for claim in registry.claims(kind)}
-    words = {"matching", "teacher"}  # ordinary words too
+    words = {"matching", "shot", "teacher"}  # ordinary words too
     named = {name for name in names - words | {"dabench_plugins"} if re.search(rf"\b{name}\b", core)}
     assert named == {"source-only", "single-task", "student-only", "pretrained-features"}
 

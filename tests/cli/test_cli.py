@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+import dabench
 from dabench.registry import Registry, resource_path
 from dabench.yamlfile import read_documents
 from helpers import ALIGNMENT, WEIGHTING, lab_grid, record_times, write_grid
@@ -105,7 +106,7 @@ def test_shifts_shows_which_family_helps_and_which_hurts(cli):
     assert re.search(r"Overview.*\ntarget-shift +\(linear\) +mlls +coral", output, re.DOTALL)
 
 
-@pytest.mark.usefixtures("real_data")
-@pytest.mark.parametrize("name", ["shifts", "tabular"])
-def test_the_built_in_grids_are_valid(cli, name):
-    assert re.search(r"\d{3,} new", cli("run", name, "--dry-run").stdout)
+@pytest.mark.usefixtures("real_data", "in_process")
+@pytest.mark.parametrize("name", ["shifts", "tabular", "multitask", "distillation"])
+def test_the_built_in_grids_are_valid(name):
+    assert dabench.run(name, dry_run=True).new.sum() > 100

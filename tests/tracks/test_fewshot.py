@@ -130,6 +130,7 @@ def test_omniglot_has_the_published_split(real_data):
     assert [len(np.unique(part.y)) for part in (task.train, task.validation, task.test)] == [4 * 1028, 4 * 172, 4 * 423]
     assert len(task.test) == 4 * 423 * 20
     assert task.train.x.mean() < 30  # light on dark, like the digits
+    FewShotTrack(ways=20, shots=5).check(task, [0])
     assert task.data_origin in ("", "omniglot: local copy, 32460 rows")
 
 
