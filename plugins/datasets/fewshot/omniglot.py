@@ -37,7 +37,7 @@ def decode(raw: RawData) -> dict[str, np.ndarray]:
     validates = np.isin(np.char.partition(y, "/")[:, 0], VALIDATION_ALPHABETS)
     turned = np.stack([np.rot90(x, turns, axes=(2, 3)) for turns in range(4)])
     classes = np.unique([np.char.add(y, f" {90 * turns}") for turns in range(4)], return_inverse=True)[1].reshape(4, -1)
-    arrays = {}
+    arrays: dict[str, np.ndarray] = {}
     for part, rows in enumerate((~is_test & ~validates, ~is_test & validates, is_test)):
         arrays |= {f"{part} x": np.concatenate(turned[:, rows]), f"{part} y": classes[:, rows].ravel()}
     return arrays
