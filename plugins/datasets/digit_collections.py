@@ -35,7 +35,3 @@ def resized(domain: Domain, side: int) -> Domain:
 
 def _resize(domain: Domain, side: int) -> dict[str, np.ndarray]:
     return {"x": grey_squares(domain.x[:, 0], side)}
-
-
-def joined_origins(*origins: str) -> str:
-    return "; ".join(filter(None, origins))

@@ -49,8 +49,12 @@ class DigitPair(DomainPair):
             hidden = [domain.take(np.flatnonzero(domain.labels < self.target_classes)) for domain in hidden]
         if any(variant.colour for variant in variants):
             sources, hidden = ([_in_colour(domain) for domain in domains] for domains in (sources, hidden))
-        origin = "; ".join(each.origin for each in collections.values() if each.origin)
+        origin = joined_origins(*(each.origin for each in collections.values()))
         return AdaptationTask(sources, *hidden, data_origin=origin)
+
+
+def joined_origins(*origins: str) -> str:
+    return "; ".join(filter(None, origins))
 
 
 def _own_rows(domain: Domain, variant: Variant, variants: list[Variant]) -> Domain:

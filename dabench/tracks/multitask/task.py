@@ -79,11 +79,12 @@ class MultitaskTask(Task):
             parts = hold_out_validation(members[usable], generator(seed, f"split {number}"))
             kept[number], held[number] = (usable[rows] for rows in parts)
         withheld = np.concatenate([groups[number][rows] for number, rows in held.items()])
+        for number, rows in kept.items():
+            kept[number] = rows[~np.isin(groups[number][rows], withheld)]
+            self._check_left(number, len(kept[number]))
         lessons, validation = [], []
         for subtask, classes, number in zip(self.subtasks, self.classes, self._inputs, strict=True):
-            rows = kept[number][~np.isin(groups[number][kept[number]], withheld)]
-            self._check_left(number, len(rows))
-            data = encoded(subtask.train.take(rows), classes)
+            data = encoded(subtask.train.take(kept[number]), classes)
             lessons.append(Lesson(data, None if classes is None else len(classes), number))
             validation.append(encoded(subtask.train.take(held[number]), classes))
         return lessons, validation

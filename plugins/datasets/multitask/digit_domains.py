@@ -2,7 +2,8 @@ import numpy as np
 
 from dabench import Dataset, MultitaskTask, Param, Subtask
 
-from ..digit_collections import Name, digit_collection, joined_origins
+from ..digit_collections import Name, digit_collection
+from ..digit_pair import joined_origins
 
 
 class DigitDomains(Dataset):
