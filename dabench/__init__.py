@@ -3,18 +3,21 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 
 # Each name loads on first use, so that registering a plugin does not import torch.
 PUBLIC_MODULES = {
+    "dabench.advice.advisor": ("compare",),
+    "dabench.advice.result": ("Comparison",),
     "dabench.api": ("leaderboard", "run"),
+    "dabench.checks.checker": ("CheckError", "check"),
     "dabench.context": ("Context",),
     "dabench.data.arrays": ("cached_arrays",),
     "dabench.data.domain": ("Domain", "pool"),
     "dabench.data.raw": ("RawData", "fetch"),
     "dabench.data.splits": ("row_groups", "split_off"),
     "dabench.data.tables": ("Scaler", "dense", "flat", "row_blocks", "sample_rows", "squared_distances", "stack"),
-    "dabench.errors": ("InputError",),
+    "dabench.errors": ("BoardDiffersError", "InputError"),
     "dabench.hookspecs": ("Spec", "hookimpl"),
     "dabench.metrics": ("Combination",),
     "dabench.names": ("match_name",),
@@ -64,8 +67,12 @@ def __dir__() -> list[str]:
 
 
 if TYPE_CHECKING:
+    from dabench.advice.advisor import compare as compare
+    from dabench.advice.result import Comparison as Comparison
     from dabench.api import leaderboard as leaderboard
     from dabench.api import run as run
+    from dabench.checks.checker import CheckError as CheckError
+    from dabench.checks.checker import check as check
     from dabench.context import Context as Context
     from dabench.data.arrays import cached_arrays as cached_arrays
     from dabench.data.domain import Domain as Domain
@@ -81,6 +88,7 @@ if TYPE_CHECKING:
     from dabench.data.tables import sample_rows as sample_rows
     from dabench.data.tables import squared_distances as squared_distances
     from dabench.data.tables import stack as stack
+    from dabench.errors import BoardDiffersError as BoardDiffersError
     from dabench.errors import InputError as InputError
     from dabench.hookspecs import Spec as Spec
     from dabench.hookspecs import hookimpl as hookimpl

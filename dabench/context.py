@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import random
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -45,11 +46,26 @@ class Context:
 
     def seed_global_generators(self, purpose: str) -> None:
         """Otherwise a plugin that draws from them would depend on what its worker ran before."""
-        seed = self.seed_for(purpose)
-        random.seed(seed)
-        np.random.seed(seed)
-        if torch := sys.modules.get("torch"):
-            torch.manual_seed(seed)
+        seed_global_generators(self.seed_for(purpose))
+
+
+def seed_global_generators(seed: int) -> None:
+    random.seed(seed)
+    np.random.seed(seed)
+    if torch := sys.modules.get("torch"):
+        torch.manual_seed(seed)
+
+
+@contextmanager
+def own_global_generators() -> Iterator[None]:
+    """For work in the user's process, whose random numbers must go on as if nothing had happened."""
+    python, numpy, torch = random.getstate(), np.random.get_state(), sys.modules.get("torch")
+    with torch.random.fork_rng(devices=[]) if torch else nullcontext():
+        try:
+            yield
+        finally:
+            random.setstate(python)
+            np.random.set_state(numpy)
 
 
 def derived_seed(seed: int, purpose: str) -> int:

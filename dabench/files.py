@@ -2,13 +2,26 @@
 
 import os
 import uuid
+from collections.abc import Container, Iterable
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from dabench.errors import InputError
+
 
 def cache_folder() -> Path:
     return Path(os.environ.get("DABENCH_CACHE") or user_cache_path("dabench")).expanduser()
+
+
+def check_ownership(folder: Path, names: Iterable[str], ours: Container[str]) -> None:
+    """Refuse a folder in which writing files of these names would replace someone else's."""
+    if any(path.is_file() for path in (folder, *folder.parents)):
+        raise InputError(f"the output folder {folder} is a file, or lies under one")
+    if foreign := [name for name in names if name not in ours and (folder / name).exists()]:
+        raise InputError(
+            f"{folder} holds {', '.join(foreign)}, which dabench did not write. Choose another output folder"
+        )
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:

@@ -15,7 +15,7 @@ class Spec:
 
     name: str
     target: str
-    """`module:Class`, or `package:file.yaml` for grids and catalogues."""
+    """`module:Class`, or `package:file` for grids, catalogues and templates."""
     summary: str = ""
     track: str | None = None
     """The one track it serves; None for any."""
@@ -73,3 +73,7 @@ class Hooks:
     @hookspec
     def dabench_catalogues(self) -> Iterable[Spec] | None:
         """Files in the format of `datasets.yaml`."""
+
+    @hookspec
+    def dabench_templates(self) -> Iterable[Spec] | None:
+        """What commands start from: a folder named after a track for `dabench new`, and the menu of `compare`."""

@@ -1,5 +1,6 @@
 """Matching the names that users type against the names that exist."""
 
+import re
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from typing import Any
@@ -10,6 +11,11 @@ from dabench.errors import InputError
 def fold(name: object) -> str:
     """The form in which names are compared: letter case and `_` against `-` do not matter."""
     return str(name).strip().casefold().replace("_", "-")
+
+
+def hyphenated(name: str) -> str:
+    """`my-mmd-net` for `MyMMDNet`."""
+    return fold(re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "-", name))
 
 
 def match_name(name: object, known: Iterable[str], what: str) -> str:

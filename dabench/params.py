@@ -35,6 +35,11 @@ class Configurable:
         for name, value in self._params:
             setattr(self, name, value)
 
+    @classmethod
+    def example(cls, folder: Path) -> Mapping[str, Any]:
+        """Values for its required settings, which `dabench check` uses. It may write files into `folder`."""
+        return {}
+
     @property
     def params(self) -> dict[str, Any]:
         """Every setting, in the canonical form that ids and records hold."""

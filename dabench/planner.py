@@ -16,7 +16,7 @@ from dabench.hookspecs import Spec
 from dabench.registry import Registry
 from dabench.resolver import ResolvedMethod, ResolvedRecipe, ResolvedTask, Resolver
 from dabench.rows import Manifest, Row, RowKey, merge_rows
-from dabench.runs import Part, Run, Setting
+from dabench.runs import Part, Record, Run, Setting
 
 MAX_RUNS = 1_000_000
 
@@ -26,26 +26,34 @@ class Plan:
     manifest: Manifest
     runs: list[Run]
     """Seed by seed, so that the early runs are a fair sample of the work and an interrupted board is even."""
+    settings: dict[str, Setting]
+    borrowed: Sequence[Record] = ()
+    """The records of the rows that come from a published board."""
 
 
-def plan(files: Sequence[GridFile], out: Path, registry: Registry, engine: Engine) -> Plan:
+def plan(files: Sequence[GridFile], out: Path, registry: Registry, engine: Engine, allows_bf16: bool = True) -> Plan:
     grids = []
     rows: list[Row] = []
     runs: dict[str, Run] = {}
+    settings: dict[str, Setting] = {}
     for file in files:
         for grid in file.grids:
             with within(file.label):
-                expansion = _Expansion(grid, Resolver(grid.track, registry, engine))
+                expansion = _Expansion(grid, Resolver(grid.track, registry, engine), allows_bf16)
                 grids.append(expansion.expand(file.folder, out))
             rows += expansion.rows.values()
             runs.update(expansion.runs)
-    return Plan(Manifest(grids=grids, rows=merge_rows(rows)), sorted(runs.values(), key=lambda run: run.seed))
+            settings.update(expansion.settings)
+    manifest = Manifest(grids=grids, rows=merge_rows(rows))
+    return Plan(manifest, sorted(runs.values(), key=lambda run: run.seed), settings)
 
 
 @dataclass
 class _Expansion:
     grid: Grid
     resolver: Resolver
+    allows_bf16: bool
+    settings: dict[str, Setting] = field(default_factory=dict)
     rows: dict[RowKey, Row] = field(default_factory=dict)
     runs: dict[str, Run] = field(default_factory=dict)
 
@@ -61,7 +69,7 @@ class _Expansion:
         entries = [resolver.dataset(choice, folder) for choice in grid.tasks]
         methods = [resolver.method(entry) for entry in grid.methods]
         self._check_size(sum(len(method.candidates) for method in methods))
-        bf16_is_native = resolver.engine.bf16_is_native
+        bf16_is_native = resolver.engine.bf16_is_native and self.allows_bf16
 
         for task, choice in product([resolver.task(entry, grid.seeds) for entry in entries], grid.recipe):
             recipe = resolver.recipe(choice, task.traits, task.recipe_defaults)
@@ -72,6 +80,7 @@ class _Expansion:
                 parts={"track": task.track, "dataset": task.part, "recipe": recipe.part},
                 helpers=task.helpers,
             )
+            self.settings[setting.id] = setting
             criterion = selection.get("selection") or resolver.track.selection or recipe.recipe.selection
             for method in methods:
                 self._add_row(setting, task, recipe, method, criterion)
@@ -79,7 +88,9 @@ class _Expansion:
         def from_out(path: Path) -> Path:
             return Path(relpath(path, out.resolve()))
 
+        plugins = [from_out((folder / path).resolve()).as_posix() for path in grid.plugins]
         return {
+            **({"plugins": plugins} if plugins else {}),
             "track": resolver.track_spec.name,
             "recipe": recipes,
             "seeds": grid.seeds,
@@ -98,7 +109,7 @@ class _Expansion:
         if key in self.rows:
             raise InputError(f"two entries give the row {key}. Remove one, or give a method its own `label`")
         traits = task.traits | recipe.recipe.traits
-        skipped = _unmet_needs([*recipe.specs, method.spec], traits, task.withheld)
+        skipped = unmet_needs([*recipe.specs, method.spec], traits, task.withheld)
         is_searched = len(method.candidates) > 1 and not skipped
         ids: dict[int, list[str]] = {seed: [] for seed in self.grid.seeds}
         for seed, part in product(self.grid.seeds, [] if skipped else method.candidates):
@@ -111,6 +122,8 @@ class _Expansion:
             method_id=digest([part.model_dump() for part in method.candidates], method.spec.privileged),
             data=task.fingerprint,
             data_origin=task.data_origin,
+            domains=task.domains,
+            precision=setting.precision,
             distances=task.distances,
             metrics=task.metrics,
             optional_metrics=[name for name in task.metrics if name in self.resolver.track.optional_metrics],
@@ -133,7 +146,7 @@ class _Expansion:
     def _criteria_for(self, key: RowKey, ranked: str, traits: frozenset[str]) -> list[Part]:
         usable = [part for spec, part in self._criteria.items() if traits.issuperset(spec.needs)]
         if self.resolver.track.criterion_type and ranked not in (names := [part.name for part in usable]):
-            cause = _unmet_needs([self.resolver.spec("criterion", ranked)], traits, {})
+            cause = unmet_needs([self.resolver.spec("criterion", ranked)], traits, {})
             advice = f", or set `selection` to {' or '.join(names)}" if names else ""
             raise InputError(f"the params of {key} cannot be chosen: {cause}. Give one value for each{advice}")
         return usable
@@ -153,7 +166,7 @@ def _as_entry(method: ResolvedMethod) -> dict[str, Any]:
     return {"name": method.spec.name, **label, "params": params}
 
 
-def _unmet_needs(specs: list[Spec], traits: frozenset[str], withheld: Mapping[str, str]) -> str:
+def unmet_needs(specs: list[Spec], traits: frozenset[str], withheld: Mapping[str, str]) -> str:
     reasons = []
     for spec in specs:
         needs = [need for need in spec.needs if need not in traits]

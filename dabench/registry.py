@@ -1,6 +1,8 @@
 """Finds the installed plugins. One that is broken costs only itself."""
 
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib import metadata, resources
 from pathlib import Path
@@ -9,20 +11,35 @@ import pluggy
 
 from dabench.errors import InputError, explain
 from dabench.hookspecs import Hooks, Spec
-from dabench.names import fold, match_name
+from dabench.names import fold, hyphenated, match_name
 
 GROUP = "dabench"
 # Each kind of plugin, and the plural that names its hook.
 KINDS = {kind: f"{kind}s" for kind in ("method", "dataset", "backbone", "recipe", "track", "grid", "catalogue")}
-KINDS |= {"criterion": "criteria", "weighting": "weightings"}
+KINDS |= {"criterion": "criteria", "weighting": "weightings", "template": "templates"}
 
 
 @dataclass(frozen=True)
 class Claim:
-    """A spec and the entry point that registered it."""
+    """A spec and the entry point, file or class that registered it."""
 
     spec: Spec
     provider: str
+    is_built_in: bool = False
+
+
+_loose_claims: list[tuple[str, Claim]] = []
+
+
+@contextmanager
+def claimed(claims: Sequence[tuple[str, Claim]]) -> Iterator[None]:
+    """Have every new registry hold these too, each with its kind."""
+    _loose_claims.extend(claims)
+    try:
+        yield
+    finally:
+        for claim in claims:
+            _loose_claims.remove(claim)
 
 
 class Registry:
@@ -31,17 +48,30 @@ class Registry:
         self._claims: dict[str, dict[str, list[Claim]]] = {kind: defaultdict(list) for kind in KINDS}
         # One by one: pluggy's own loader stops at the first failure and drops repeated names silently.
         for entry in sorted(metadata.entry_points(group=GROUP), key=lambda entry: entry.value):
-            provider = f"{entry.dist.name if entry.dist else entry.name} ({entry.value})"
+            owner = entry.dist.name if entry.dist else entry.name
+            provider = f"{owner} ({entry.value})"
             try:
-                specs = _collect(entry.load())
+                specs = collect_specs(entry.load())
             except (Exception, SystemExit) as error:
                 self.broken.append(f"the plugin {provider} failed to load: {explain(error)}")
                 continue
             for kind, spec in specs:
-                self._claims[kind][fold(spec.name)].append(Claim(spec, provider))
+                self._claims[kind][fold(spec.name)].append(Claim(spec, provider, owner == "dabench"))
+        for kind, claim in _loose_claims:
+            self._claims[kind][fold(claim.spec.name)].append(claim)
 
     def claims(self, kind: str) -> list[Claim]:
         return [claim for _, rivals in sorted(self._claims[kind].items()) for claim in rivals]
+
+    def find_class(self, plugin: type) -> tuple[str, Spec] | None:
+        """The kind and spec under which a class is registered, if it is."""
+        target = f"{plugin.__module__}:{plugin.__qualname__}"
+        return next(
+            ((kind, each.spec) for kind in KINDS for each in self.claims(kind) if each.spec.target == target), None
+        )
+
+    def has(self, kind: str, name: str) -> bool:
+        return any(self._claims[kind][spelling] for spelling in (fold(name), hyphenated(name)))
 
     def clash(self, kind: str, name: str) -> str:
         """Who disputes this name, or nothing."""
@@ -56,6 +86,8 @@ class Registry:
 
     def get(self, kind: str, name: str) -> Spec:
         """The usable plugin of that name, or an error that says why there is none."""
+        if self.has(kind, name) and not self._claims[kind][fold(name)]:
+            name = hyphenated(name)  # as its class is spelt
         try:
             name = match_name(name, (claim.spec.name for claim in self.claims(kind)), kind)
         except InputError as error:
@@ -75,12 +107,12 @@ def install_command(spec: Spec) -> str:
 
 
 def resource_path(spec: Spec) -> Path:
-    """The file that a grid's or catalogue's spec points at."""
+    """The file or folder that the spec of a grid, catalogue or template points at."""
     package, _, name = spec.target.partition(":")
     return Path(str(resources.files(package) / name))
 
 
-def _collect(plugin: object) -> list[tuple[str, Spec]]:
+def collect_specs(plugin: object) -> list[tuple[str, Spec]]:
     manager = pluggy.PluginManager(GROUP)
     manager.add_hookspecs(Hooks)
     manager.register(plugin)

@@ -1,16 +1,17 @@
 """Resolves a grid's entries one by one: finds each plugin, validates its settings and hashes its source."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from dabench import candidates, source
+from dabench.data.domain import Domain
 from dabench.engines.base import Engine
 from dabench.errors import InputError, within
 from dabench.grid import Choice, MethodEntry, split_choice
-from dabench.hashing import canonical
+from dabench.hashing import canonical, digest
 from dabench.hookspecs import Spec
 from dabench.memo import remembered
 from dabench.metrics import Combination
@@ -45,6 +46,7 @@ class ResolvedTask:
     """With the track's options for this task."""
     name: str
     fingerprint: str
+    domains: dict[str, str]
     traits: frozenset[str]
     withheld: Mapping[str, str]
     data_origin: str
@@ -156,6 +158,7 @@ class Resolver:
                 track=_part(self.track_spec, self.track_part.code, track.params),
                 name=name,
                 fingerprint=task.fingerprint,
+                domains=_fingerprints(task.all_domains()),
                 traits=track.traits(task),
                 withheld=track.withheld(task),
                 data_origin=task.data_origin,
@@ -164,10 +167,10 @@ class Resolver:
                 combinations=dict(track.combinations(task)),
                 columns=dict(track.columns(task)),
                 recipe_defaults=task.recipe_defaults,
-                helpers={role: self._helper(role, helper) for role, helper in track.helpers(task).items()},
+                helpers={role: self.helper(role, helper) for role, helper in track.helpers(task).items()},
             )
 
-    def _helper(self, role: str, helper: Helper) -> Part:
+    def helper(self, role: str, helper: Helper) -> Part:
         with within(role):
             resolved = self.recipe(
                 Choice(name=helper.recipe, options=dict(helper.options)), helper.traits, helper.defaults
@@ -193,6 +196,14 @@ class Resolver:
         name = titled(spec.name, {key: params[key] for key in given})
         part = _part(spec, code, params).model_copy(update={"parts": parts})
         return ResolvedRecipe(name, recipe, [spec, *specs.values()], part)
+
+
+def _fingerprints(domains: Iterable[Domain]) -> dict[str, str]:
+    """A domain's training and test rows have one name."""
+    joined: dict[str, str] = {}
+    for domain in domains:
+        joined[domain.name] = digest(joined.get(domain.name), domain.fingerprint)[:8]
+    return joined
 
 
 def _part(spec: Spec, code: str, params: Mapping[str, Any] | None = None) -> Part:

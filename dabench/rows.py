@@ -36,6 +36,9 @@ class Row(Frozen):
     """Seeds are averaged only if this is the same: the id of the method's code and candidates."""
     data: str
     data_origin: str
+    domains: dict[str, str] = Field(default_factory=dict)
+    """A short fingerprint of each, by name."""
+    precision: str = ""
     distances: dict[str, float] = Field(default_factory=dict)
     metrics: dict[str, bool | None]
     """Whether higher is better, or None if it is not ranked. The first leads."""
@@ -49,6 +52,8 @@ class Row(Frozen):
     """The plugins that judge its candidates, if it has several."""
     is_baseline: bool
     is_reference: bool
+    is_borrowed: bool = False
+    """Its records only sum up the runs of a published board."""
     note: str
     skipped: str
     """Why the method does not apply here, if it does not."""

@@ -3,7 +3,7 @@
 import math
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache, lru_cache, partial
 from typing import Any
 
@@ -15,37 +15,12 @@ from dabench.hashing import digest
 from dabench.runs import Part, Record, Run, encode_array
 from dabench.tracks.base import Task, Track
 
-_load = cache(source.load)
-
 
 def execute(run: Run, device: str, report: Callable[[float], None]) -> Record:
     """Whatever a plugin raises becomes the record's status."""
     started = time.perf_counter()
     try:
-        track, task, context = set_up(run)
-        device = device if context.recipe.uses_gpu else "cpu"
-        context.device, context.report = device, report
-        context.recipe.warm_up()
-        method_class = class_of(run.method)
-        context.seed_global_generators("global")
-
-        started = time.perf_counter()
-        outcome = track.evaluate(task, method_class(**run.method.params), run.privileged, context)
-        seconds = time.perf_counter() - started + context.borrowed_seconds
-        if not all(map(math.isfinite, [*outcome.scores.values(), *outcome.criteria.values()])):
-            raise DivergedError("a score is not finite")
-        return Record(
-            id=run.id,
-            run=run,
-            status="ok",
-            seconds=seconds,
-            steps=context.steps,
-            scores=outcome.scores,
-            criteria=outcome.criteria,
-            warning=outcome.warning,
-            provenance=provenance(device, run.setting.precision),
-            arrays={name: encode_array(array) for name, array in outcome.arrays.items()},
-        )
+        return attempt(run, device, report)
     except (Exception, SystemExit) as error:  # Lightning turns SIGTERM into SystemExit
         return Record(
             id=run.id,
@@ -58,23 +33,61 @@ def execute(run: Run, device: str, report: Callable[[float], None]) -> Record:
         )
 
 
+def attempt(run: Run, device: str, report: Callable[[float], None], caches_stages: bool = True) -> Record:
+    """The record of a run that succeeds."""
+    track, task, context = set_up(run)
+    context.device, context.report = device if context.recipe.uses_gpu else "cpu", report
+    context.setting *= caches_stages
+    context.recipe.warm_up()
+    method_class = class_of(run.method)
+    context.seed_global_generators("global")
+
+    started = time.perf_counter()
+    outcome = track.evaluate(task, method_class(**run.method.params), run.privileged, context)
+    seconds = time.perf_counter() - started + context.borrowed_seconds
+    if not all(map(math.isfinite, [*outcome.scores.values(), *outcome.criteria.values()])):
+        raise DivergedError("a score is not finite")
+    return Record(
+        id=run.id,
+        run=run,
+        status="ok",
+        seconds=seconds,
+        steps=context.steps,
+        scores=outcome.scores,
+        criteria=outcome.criteria,
+        warning=outcome.warning,
+        provenance=provenance(context.device, run.setting.precision),
+        arrays={name: encode_array(array) for name, array in outcome.arrays.items()},
+    )
+
+
 def set_up(run: Run) -> tuple[Track[Any], Task, Context]:
     """All of a run but its method."""
     setting, parts = run.setting, run.setting.parts
-    context = _context(parts["recipe"], run, setting.precision)
-    context.parts = {**context.parts, **{kind: _maker(part) for kind, part in run.method.parts.items()}}
-    context.method = digest(run.method.target, run.method.code, [part.code for part in run.method.parts.values()])
-    context.helpers = {role: _context(recipe, run) for role, recipe in setting.helpers.items()}
+    context = make_context(
+        parts["recipe"], run.method, setting.helpers, run.seed, setting.precision, parts["track"].code
+    )
     return _maker(parts["track"])(), _task(parts["dataset"].model_dump_json(), setting.data), context
 
 
-def _context(part: Part, run: Run, precision: str | None = None) -> Context:
-    recipe = _maker(part)()
-    precision = precision or recipe.choose_precision(run.setting.precision == "bf16")
-    # Stages are keyed by their own inputs, so tasks with one source share its model.
-    shared = digest(precision, run.setting.parts["track"].code, part.model_dump())
-    used = {kind: class_of(each) for kind, each in part.parts.items()}
-    return Context(recipe, run.seed, used, precision=precision, setting=shared)
+def make_context(
+    recipe: Part, method: Part, helpers: Mapping[str, Part], seed: int, precision: str, track_code: str = ""
+) -> Context:
+    """Without `track_code`, stages are not cached."""
+
+    def of_recipe(part: Part, precision: str) -> Context:
+        # Stages are keyed by their own inputs, so tasks with one source share its model.
+        shared = track_code and digest(precision, track_code, part.model_dump())
+        used = {kind: class_of(each) for kind, each in part.parts.items()}
+        return Context(_maker(part)(), seed, used, precision=precision, setting=shared)
+
+    context = of_recipe(recipe, precision)
+    context.parts = {**context.parts, **{kind: _maker(part) for kind, part in method.parts.items()}}
+    context.method = digest(method.target, method.code, [part.code for part in method.parts.values()])
+    context.helpers = {
+        role: of_recipe(part, _maker(part)().choose_precision(precision == "bf16")) for role, part in helpers.items()
+    }
+    return context
 
 
 def _maker(part: Part) -> Callable[[], Any]:
@@ -82,9 +95,14 @@ def _maker(part: Part) -> Callable[[], Any]:
 
 
 def class_of(part: Part) -> Any:
-    plugin, code = _load(part.target)
-    if code != part.code and source.is_reusable(part.code):
-        raise InputError(f"the source of {part.name!r} changed while the grid was running; run it again")
+    return _load(part.name, part.target, part.code)
+
+
+@cache
+def _load(name: str, target: str, planned: str) -> Any:
+    plugin, code = source.load(target)
+    if code != planned and source.is_reusable(planned):
+        raise InputError(f"the source of {name!r} changed while the grid was running; run it again")
     return plugin
 
 

@@ -13,7 +13,7 @@ from dabench import __version__
 from dabench.hashing import digest
 
 # Each format only adds fields that have defaults, so the earlier ones read as they are.
-FORMAT = 3
+FORMAT = 4
 
 # An id becomes a file name, and may come from someone else's folder.
 RunId = Annotated[str, Field(pattern=r"^[0-9a-f]{20}$")]

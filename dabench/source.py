@@ -1,12 +1,12 @@
 """Hashes the source that a plugin depends on, without importing it, and loads plugins that match their hash."""
 
 import ast
-import site
 import sys
 import uuid
-from collections.abc import Iterator
-from functools import cache, lru_cache
-from importlib import import_module, metadata
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import lru_cache
+from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import find_spec, resolve_name
 from pathlib import Path
@@ -14,29 +14,54 @@ from typing import Any
 
 from dabench import MODULE_OF
 from dabench.hashing import digest
+from dabench.libraries import is_library
 
 # Stands in for source that cannot be read. It differs in every process, so such runs are never reused.
 UNREADABLE = f"unreadable-{uuid.uuid4().hex}"
 
+# What gives the class, and its hash.
+Provided = tuple[Callable[[], Any], str]
+
 _imported_source: dict[str, str] = {}
+_provided: dict[str, Provided] = {}
+
+
+@contextmanager
+def providing(classes: Mapping[str, Provided]) -> Iterator[None]:
+    """Make targets of classes that no module holds."""
+    _provided.update(classes)
+    try:
+        yield
+    finally:
+        for target in classes:
+            del _provided[target]
 
 
 def source_hash(target: str) -> str:
     """A digest of the module in `target` and of the plugin, dabench and user modules it imports, at any depth."""
-    return _hash(dependencies(target))
+    return _provided[target][1] if target in _provided else _hash(dependencies(target))
+
+
+def imports_hash(text: str) -> str:
+    """The same for the modules that these statements import."""
+    return _hash(_sources(set(_imported_modules(text, ""))))
 
 
 def dependencies(target: str) -> dict[str, str]:
     """The source of each module that `target` depends on. Installed libraries are left to the provenance."""
     root = target.partition(":")[0]
+    return _sources({root}, root) or {root: UNREADABLE}
+
+
+def _sources(seen: set[str], root: str = "") -> dict[str, str]:
     sources: dict[str, str] = {}
-    pending, seen = [root], {root}
+    pending = list(seen)
     while pending:
         name = pending.pop()
         spec = _locate(name)
-        if spec is None or spec.origin is None or (name != root and _is_library(name, spec.origin)):
+        if spec is None or spec.origin is None or (name != root and is_library(name, spec.origin)):
             continue
-        if not spec.origin.endswith(".py"):
+        if not spec.origin.lower().endswith(".py"):
             sources[name] = UNREADABLE
             continue
         # As text, so that a checkout with other line endings has the same hash.
@@ -44,14 +69,21 @@ def dependencies(target: str) -> dict[str, str]:
         imported = set(_imported_modules(sources[name], spec.parent or "")) - seen
         seen |= imported
         pending += imported
-    return sources or {root: UNREADABLE}
+    return sources
 
 
 def load(target: str) -> tuple[Any, str]:
-    """The class that `target` names, and the hash of the source it came from.
+    """The class that `target` names, and the hash of the source it came from."""
+    if target in _provided:
+        make, code = _provided[target]
+        return make(), code
+    code = refresh(target)
+    module, _, attribute = target.partition(":")
+    return getattr(import_module(module), attribute), code
 
-    In a process that outlives an edit, such as a notebook, the plugin's modules are imported afresh.
-    """
+
+def refresh(target: str) -> str:
+    """In a process that outlives an edit, such as a notebook, have its modules imported afresh. Returns its hash."""
     sources = dependencies(target)
     editable = {name: text for name, text in sources.items() if name.partition(".")[0] != "dabench"}
     if any(_imported_source.get(name, text) != text for name, text in editable.items()):
@@ -61,8 +93,7 @@ def load(target: str) -> tuple[Any, str]:
             if package in sys.modules:
                 vars(sys.modules[package]).pop(attribute, None)
     _imported_source.update(editable)
-    module, _, attribute = target.partition(":")
-    return getattr(import_module(module), attribute), _hash(sources)
+    return _hash(sources)
 
 
 def is_reusable(code: str) -> bool:
@@ -85,21 +116,6 @@ def _locate(name: str) -> ModuleSpec | None:
     if spec is not None:
         spec.name = name
     return spec
-
-
-def _is_library(name: str, origin: str) -> bool:
-    return name.partition(".")[0] not in _plugin_packages() and origin.startswith(_library_folders())
-
-
-@cache
-def _library_folders() -> tuple[str, ...]:
-    named = (folder for folder in sys.path if Path(folder).name in ("site-packages", "dist-packages"))
-    return (site.getusersitepackages(), *named)
-
-
-@cache
-def _plugin_packages() -> set[str]:
-    return {"dabench", *(entry.module.partition(".")[0] for entry in metadata.entry_points(group="dabench"))}
 
 
 def _imported_modules(text: str, package: str) -> Iterator[str]:

@@ -10,7 +10,7 @@ from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
 from dabench.errors import InputError
-from dabench.files import write_atomically
+from dabench.files import check_ownership, write_atomically
 from dabench.rows import Manifest
 from dabench.runs import FORMAT, Record
 
@@ -25,15 +25,10 @@ class Store:
         self.folder = folder
 
     def check_ownership(self) -> None:
-        """Refuse a folder in which writing would replace someone else's files."""
-        if any(path.is_file() for path in (self.folder, *self.folder.parents)):
-            raise InputError(f"the output folder {self.folder} is a file, or lies under one")
-        if (self.folder / MANIFEST).exists():
+        is_ours = (self.folder / MANIFEST).exists()
+        check_ownership(self.folder, BOARD_FILES, BOARD_FILES if is_ours else ())
+        if is_ours:
             _read(self.folder / MANIFEST, Manifest)  # refuses a newer format
-        elif foreign := [name for name in BOARD_FILES if (self.folder / name).exists()]:
-            raise InputError(
-                f"{self.folder} holds {', '.join(foreign)}, which dabench did not write. Choose another output folder"
-            )
 
     @contextmanager
     def writing(self, manifest: Manifest) -> Iterator[None]:

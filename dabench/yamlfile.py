@@ -39,6 +39,14 @@ def read_documents(path: Path) -> list[Any]:
     return documents
 
 
+def read_value(text: str) -> Any:
+    """What a grid file would make of it."""
+    try:
+        return YAML(typ="safe", pure=True).load(text)
+    except YAMLError:
+        return text
+
+
 def check_size(value: Any) -> None:
     """Refuse what aliases or cycles expand beyond the limits."""
     pending = [(value, 0)]

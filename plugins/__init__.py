@@ -60,6 +60,7 @@ def dabench_recipes() -> list[Spec]:
             needs=("images",),
         ),
         Spec("linear", "dabench_plugins.recipes.linear:Linear", "Logistic or ridge regression."),
+        Spec("boosted-trees", "dabench_plugins.recipes.boosted_trees:BoostedTrees", "Gradient-boosted trees."),
         Spec("nearest-neighbour", "dabench_plugins.recipes.nearest_neighbour:NearestNeighbour", "1-NN, or k-NN."),
         Spec("sklearn", "dabench_plugins.recipes.any_estimator:AnyEstimator", "Any scikit-learn estimator, by name."),
     ]
@@ -99,6 +100,12 @@ def dabench_grids() -> list[Spec]:
         *distillation_track.GRIDS,
         *fewshot_track.GRIDS,
     ]
+
+
+@hookimpl
+def dabench_templates() -> list[Spec]:
+    folders = [Spec(track.name, f"dabench_plugins:templates/{track.name}") for track in dabench_tracks()]
+    return [*folders, Spec("compare", "dabench_plugins:templates/compare.yaml")]
 
 
 @hookimpl

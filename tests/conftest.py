@@ -8,9 +8,10 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from dabench import runner, source
+from dabench import libraries
 from dabench.data.catalogue import read_catalogue
-from dabench.engines.base import Engine
+from dabench.engines import ENGINES
+from dabench.engines.foreground import ForegroundEngine
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -69,7 +70,7 @@ def install(tmp_path, monkeypatch):
         (info / "entry_points.txt").write_text(f"[dabench]\nplugin = {name}\n")
         names.append(name)
         invalidate_caches()
-        source._plugin_packages.cache_clear()
+        libraries.plugin_packages.cache_clear()
         return site / name
 
     yield install
@@ -85,24 +86,16 @@ def lab(install):
     return folder
 
 
-class InProcess(Engine):
+class InProcess(ForegroundEngine):
     """Saves the workers' imports."""
 
     bf16_is_native = False
-
-    def call(self, function, *arguments):
-        return function(*arguments)
-
-    def execute(self, runs, on_progress):
-        return (runner.execute(run, "cpu", lambda fraction: None) for run in runs)
-
-    def close(self):
-        pass
+    device = "cpu"
 
 
 @pytest.fixture
 def in_process(monkeypatch):
-    monkeypatch.setattr("dabench.api.create_engine", lambda *arguments: InProcess())
+    monkeypatch.setitem(ENGINES, "local", InProcess)
 
 
 @pytest.fixture

@@ -18,6 +18,7 @@ from dabench.params import titled
 from dabench.rows import Manifest, Row
 from dabench.runs import Record
 
+BORROWED = "from the published board"
 FOLDERS = re.compile(
     r"""(?<=['"])(?:[A-Za-z]:)?[/\\][^'"]*[/\\]|(?<![\w:/.])(?:[A-Za-z]:)?(?:[/\\]+[^\s'"/\\]+)+[/\\]+"""
 )
@@ -128,10 +129,13 @@ def _summarise(selection: Selection, metric: str) -> BoardLine:
         data_origin=row.data_origin,
         role="baseline" if row.is_baseline else "reference" if row.is_reference else "method",
         reason=_without_folders(selection.reason),
-        note=row.note,
+        note="; ".join(dict.fromkeys(filter(None, [*row.note.split("; "), BORROWED * row.is_borrowed]))),
         warning=_warning(row, records),
         proxy_a_distance=row.distances.get("proxy_a_distance"),
         mmd=row.distances.get("mmd"),
+        precision=row.precision,
+        domains=canonical(row.domains) if row.domains else "",
+        setting=row.setting,
     )
     if records:
         scores = np.array([record.scores[metric] for record in records])

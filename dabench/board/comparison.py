@@ -31,7 +31,7 @@ def compare(selections: Sequence[Selection], lines: Sequence[BoardLine], metric:
         pairs = _pair(selection, baselines)
         gains = sign * _differences(pairs, metric)
         line.gain = _mean(gains)
-        if len(pairs) > 1 and not selection.row.is_baseline:
+        if len(pairs) > 1 and not selection.row.is_baseline and not _lacks_predictions([selection, *baselines]):
             tested.append((selection, line, gains))
             comparisons.append(pairs)
 
@@ -44,6 +44,11 @@ def compare(selections: Sequence[Selection], lines: Sequence[BoardLine], metric:
             ranked.append((line, p_value))
     for (line, _), adjusted in zip(ranked, holm([p_value for _, p_value in ranked]), strict=True):
         line.p_value = adjusted
+
+
+def _lacks_predictions(selections: Sequence[Selection]) -> bool:
+    """A test over the seeds alone would overlook the noise of the test rows."""
+    return any(each.row.is_borrowed and not run.arrays for each in selections for run in each.chosen.values())
 
 
 def _rank(lines: Sequence[BoardLine], sign: int) -> None:

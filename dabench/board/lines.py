@@ -36,6 +36,9 @@ class BoardLine:
     warning: str = ""
     proxy_a_distance: float | None = None
     mmd: float | None = None
+    precision: str = ""
+    domains: str = ""
+    setting: str = ""
 
 
 @dataclass(kw_only=True, slots=True)

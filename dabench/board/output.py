@@ -23,7 +23,7 @@ def write_board(store: Store, manifest: Manifest, inputs: Collection[Path] = ())
     page = Template(resources.files(__package__).joinpath("page.html.jinja").read_text("utf-8"), autoescape=True)
     for name, text in {
         "leaderboard.csv": to_csv(BoardLine, board.lines),
-        "runs.csv": to_csv(RunLine, board.runs),
+        "runs.csv": to_csv(RunLine, board.runs, float_format=""),  # exact, so that the board can be made from it
         "grid.yaml": dump_documents(manifest.grids),
         "index.html": page.render(tables=overview(board) + summarise(board), legend=LEGEND),
     }.items():

@@ -20,10 +20,12 @@ def t_interval(values: np.ndarray) -> tuple[float, float] | None:
     return float(values.mean() - half), float(values.mean() + half)
 
 
-def resample_rows(metric: Metric, truth: np.ndarray, predicted: np.ndarray, contrasts: np.ndarray) -> np.ndarray:
+def resample_rows(
+    metric: Metric, truth: np.ndarray, predicted: np.ndarray, contrasts: np.ndarray, weights: np.ndarray | float = 1.0
+) -> np.ndarray:
     """Weighted sums of the runs' scores on resampled test rows. All runs share each resample.
 
-    `contrasts` is runs x comparisons, and the result replicates x comparisons.
+    `contrasts` is runs x comparisons, and the result replicates x comparisons. `weights` are the rows'.
     """
     rng, rows = np.random.default_rng(0), len(truth)
     block = max(1, BLOCK_CELLS // max(rows, len(predicted)))
@@ -31,7 +33,7 @@ def resample_rows(metric: Metric, truth: np.ndarray, predicted: np.ndarray, cont
     for start in range(0, REPLICATES, block):
         draws = rng.integers(rows, size=(min(block, REPLICATES - start), rows))
         counts = np.stack([np.bincount(drawn, minlength=rows) for drawn in draws])
-        scores.append(metric.formula(truth, predicted, counts.astype(np.float64)) @ contrasts)
+        scores.append(metric.formula(truth, predicted, counts * weights) @ contrasts)
     return np.concatenate(scores)
 
 

@@ -66,7 +66,7 @@ def _summary(table: Table) -> Summary:
         _row(line, [_side_cell(means.get((line.method, line.selection, name)), name) for name in side])
         for line in lines
     ]
-    metric = lines[0].metric + " %" * (lines[0].metric in PERCENTAGES)
+    metric = shown_metric(lines[0].metric)
     headers = ("#", "method", metric, "n", "gain", "p", *(table.columns[name] for name in side), "s/run", "verdict")
     return Summary(_title(table), headers, {0, *range(2, len(headers) - 1)}, rows, list(_notes(table)), table.sheets)
 
@@ -80,7 +80,9 @@ def _notes(table: Table) -> Iterator[str]:
     methods_of = defaultdict(list)
     for line in table.ranked:
         rivals = [other for other in table.leading if other.method == line.method and other.selection != ORACLE]
-        regrets = [f"{each.selection} {_number(each.regret, each)}" for each in rivals if each.regret is not None]
+        regrets = [
+            f"{each.selection} {shown_number(each.regret, each.metric)}" for each in rivals if each.regret is not None
+        ]
         remarks = [
             line.note * (line.status != "skipped"),
             line.warning,
@@ -93,10 +95,14 @@ def _notes(table: Table) -> Iterator[str]:
     yield from (f"{', '.join(methods)}: {remark}" for remark, methods in methods_of.items())
 
 
-def _number(value: float | None, line: BoardLine, sign: str = "") -> str:
+def shown_metric(metric: str) -> str:
+    return metric + " %" * (metric in PERCENTAGES)
+
+
+def shown_number(value: float | None, metric: str, sign: str = "") -> str:
     if value is None:
         return ""
-    return f"{100 * value:{sign or 'z'}.1f}" if line.metric in PERCENTAGES else f"{value:{sign}#.3g}"
+    return f"{100 * value:{sign or 'z'}.1f}" if metric in PERCENTAGES else f"{value:{sign}#.3g}"
 
 
 def _side_cell(value: float | None, metric: str) -> str:
@@ -112,9 +118,9 @@ def _row(line: BoardLine, side: list[str]) -> SummaryRow:
     cells = (
         str(line.rank or ""),
         line.method,
-        _number(line.mean, line) + (f" ± {_number(line.std, line)}" if line.std else ""),
+        shown_number(line.mean, line.metric) + (f" ± {shown_number(line.std, line.metric)}" if line.std else ""),
         str(line.n),
-        "" if line.role == "baseline" else _number(line.gain, line, "+"),
+        "" if line.role == "baseline" else shown_number(line.gain, line.metric, "+"),
         "" if line.p_value is None else f"{line.p_value:.3f}",
         *side,
         "" if line.seconds is None else f"{line.seconds:.1f}",

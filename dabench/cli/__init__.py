@@ -10,7 +10,8 @@ from typing import Annotated
 import typer
 
 from dabench import __version__
-from dabench.cli import data
+from dabench.cli import authoring, comparing, data, running
+from dabench.cli.options import Plugins
 from dabench.errors import InputError
 
 app = typer.Typer(
@@ -47,33 +48,8 @@ def _options(
 ) -> None: ...
 
 
-@app.command()
-def run(
-    grids: Annotated[list[str], typer.Argument(metavar="GRID...", help="A built-in grid's name, or a YAML file.")],
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="The output folder. [default: results/GRID]")] = None,
-    jobs: Annotated[int | None, typer.Option(metavar="N", help="Worker processes. [default: one a core]")] = None,
-    devices: Annotated[str, typer.Option(help="auto, cpu, cuda, or GPU numbers such as 0,1.")] = "auto",
-    engine: Annotated[str, typer.Option(help="Where runs execute.")] = "local",
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what is new, cached or skipped.")] = False,
-) -> None:
-    """Run what a grid still lacks, and write its leaderboard."""
-    from dabench.api import prepare
-    from dabench.cli.tables import show_board, show_preview
-
-    failed = False
-    with prepare(grids, out, jobs, devices, engine) as prepared:
-        for job in prepared:
-            if dry_run:
-                show_preview(job.preview(), job.store.folder)
-                continue
-            try:
-                board = job.execute()
-            except KeyboardInterrupt:
-                print("Stopped. Finished runs are kept, and the same command resumes.", file=sys.stderr)
-                raise
-            show_board(board, job.store.folder)
-            failed |= board.has_failures
-    raise typer.Exit(int(failed))
+for command in (running.run, comparing.compare, authoring.new, authoring.check):
+    app.command()(command)
 
 
 @app.command()
@@ -96,11 +72,12 @@ def leaderboard(
 def list_plugins(
     kind: Annotated[Kind, typer.Argument(case_sensitive=False)],
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    plugins: Plugins = None,
 ) -> None:
     """List the installed plugins of one kind."""
     from dabench.cli.listing import show_plugins
 
-    show_plugins(kind, as_json)
+    show_plugins(kind, as_json, plugins or ())
 
 
 def main() -> None:

@@ -2,15 +2,26 @@
 
 import json
 import sys
+from collections.abc import Sequence
 from dataclasses import asdict
+from pathlib import Path
 
 from dabench.errors import InputError
 from dabench.registry import KINDS, Registry, install_command
 
 
-def show_plugins(plural: str, as_json: bool) -> None:
+def show_plugins(plural: str, as_json: bool, files: Sequence[Path]) -> None:
+    if not files:
+        return _show(plural, as_json, Registry())
+    from dabench.engines.foreground import ForegroundEngine
+    from dabench.loose.session import with_plugins
+
+    with with_plugins(files, ForegroundEngine()) as registry:
+        return _show(plural, as_json, registry)
+
+
+def _show(plural: str, as_json: bool, registry: Registry) -> None:
     (kind,) = (kind for kind in KINDS if KINDS[kind] == plural)
-    registry = Registry()
     entries = [
         {**asdict(claim.spec), "provider": claim.provider, "install": install_command(claim.spec)}
         for claim in registry.claims(kind)
@@ -18,7 +29,7 @@ def show_plugins(plural: str, as_json: bool) -> None:
     if as_json:
         print(json.dumps(entries, indent=2))
     else:
-        from dabench.cli.console import console, new_table
+        from dabench.terminal import new_console, new_table
 
         table = new_table(("name", "track", "summary"))
         for entry in entries:
@@ -29,7 +40,7 @@ def show_plugins(plural: str, as_json: bool) -> None:
                 entry["install"] and f"Unavailable: {entry['install']}",
             )
             table.add_row(entry["name"], entry["track"] or "any", " ".join(filter(None, remarks)))
-        console.print(table)
+        new_console().print(table)
     for problem in registry.broken:
         print(f"warning: {problem}", file=sys.stderr)
     if clashes := {registry.clash(kind, entry["name"]) for entry in entries} - {""}:

@@ -7,8 +7,9 @@ from dabench.api import PreviewLine
 from dabench.board import sheets
 from dabench.board.build import Board
 from dabench.board.summary import LEGEND, overview, summarise
-from dabench.cli.console import console, new_table
+from dabench.terminal import new_console, new_table
 
+console = new_console()
 STYLES = {"best": "bold green", "worse": "red", "failed": "yellow", "unranked": "dim", "plain": ""}
 STATES = ("new", "retry", "cached", "skipped")
 
@@ -28,7 +29,8 @@ def show_board(board: Board, folder: Path) -> None:
         console.print(f"Generated images are in {folder / sheets.FOLDER}", soft_wrap=True)
     if failed := next((run for run in board.runs if run.status == "failed"), None):
         console.print(
-            f"A failed run's traceback is in its record, as in {folder / 'records' / failed.run_id}.json",
+            f"A failed run's traceback is in its record, as in {folder / 'records' / failed.run_id}.json."
+            " The same command with --debug runs it in the foreground.",
             soft_wrap=True,
         )
 

@@ -14,7 +14,7 @@ from dabench.data.domain import Domain
 from dabench.data.raw import RawData
 from dabench.files import cache_folder, write_atomically
 from dabench.hashing import digest
-from dabench.source import source_hash
+from dabench.source import is_reusable, source_hash
 
 INDEX = "index.json"
 
@@ -34,7 +34,11 @@ def argument_key(argument: Any) -> Any:
 
 
 def code_key(function: Callable[..., Any]) -> tuple[str, str, str]:
-    return function.__module__, function.__qualname__, source_hash(function.__module__)
+    if not is_reusable(code := source_hash(function.__module__)):  # as in a notebook
+        from dabench.loose.by_value import value_hash
+
+        code = value_hash(function)
+    return function.__module__, function.__qualname__, code
 
 
 def stored_arrays(key: str, compute: Callable[[], Mapping[str, np.ndarray]]) -> dict[str, np.ndarray]:

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from typing import Any, TypeVar
 
 from dabench.runs import Record, Run
@@ -15,6 +16,14 @@ class Engine(ABC):
     @abstractmethod
     def bf16_is_native(self) -> bool:
         """Whether every device that runs may land on computes in bf16. Precision is part of a run's id."""
+
+    @abstractmethod
+    def enter(self, manager: Callable[..., AbstractContextManager[Any]], *arguments: Any) -> None:
+        """Have every worker, running or yet to start, do all further work inside `manager(*arguments)`."""
+
+    @abstractmethod
+    def map(self, function: Callable[..., T], calls: Sequence[tuple[Any, ...]]) -> list[T]:
+        """`call` with each tuple of arguments, in parallel."""
 
     @abstractmethod
     def call(self, function: Callable[..., T], *arguments: Any) -> T:

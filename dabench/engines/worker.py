@@ -5,13 +5,16 @@ import signal
 import threading
 import time
 from collections.abc import Callable
+from contextlib import AbstractContextManager, ExitStack
 from multiprocessing.connection import Connection
 from queue import SimpleQueue
 from typing import Any, Literal
 
-from dabench.errors import explain
+from dabench.errors import InputError, explain
 
+IN_WORKER = "DABENCH_WORKER"
 ENVIRONMENT = {
+    IN_WORKER: "1",
     # Many one-thread workers beat one with many threads, and their sums do not depend on --jobs.
     "OMP_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
@@ -35,6 +38,8 @@ class Worker:
     """One process with its own pipe, so that its death costs one run and no other worker."""
 
     def __init__(self) -> None:
+        if os.environ.get(IN_WORKER):  # or each worker would start another
+            raise InputError('it calls dabench when it is imported. Put that under `if __name__ == "__main__":`')
         # loky, unlike multiprocessing, does not run the user's script again in the child.
         from joblib.externals.loky.backend import get_context
 
@@ -51,6 +56,10 @@ class Worker:
     def submit(self, function: Callable[..., Any], *arguments: Any, with_report: bool = False) -> None:
         """With `with_report`, the function's last argument is a callable that sends progress."""
         self.connection.send((function, arguments, with_report))
+
+    def enter(self, manager: Callable[..., AbstractContextManager[Any]], arguments: tuple[Any, ...]) -> None:
+        """It sends no reply."""
+        self.connection.send((manager, arguments, None))
 
     def receive(self) -> Message:
         try:
@@ -80,8 +89,12 @@ def _serve(connection: Connection) -> None:
             reported = time.monotonic()
             connection.send(("progress", fraction))
 
+    surroundings = ExitStack()
     while True:
         function, arguments, with_report = requests.get()
+        if with_report is None:
+            surroundings.enter_context(function(*arguments))
+            continue
         try:
             connection.send(("result", function(*arguments, *[report] * with_report)))
         except (Exception, SystemExit) as error:

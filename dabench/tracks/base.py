@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 import numpy as np
 
 from dabench.context import Context
+from dabench.data.domain import Domain
 from dabench.metrics import Combination
 from dabench.params import Configurable, titled
 
@@ -29,6 +30,10 @@ class Task(ABC):
     @abstractmethod
     def traits(self) -> frozenset[str]:
         """What plugins may need, such as `images` or `classification`."""
+
+    def all_domains(self) -> Iterable[Domain]:
+        """Those that it was built from, so that a difference in data can be traced to one."""
+        return ()
 
 
 class Dataset(Configurable, ABC):
@@ -90,6 +95,8 @@ class Track(Configurable, ABC, Generic[T]):
     """The privileged inputs that references may ask for."""
     optional_metrics: ClassVar[tuple[str, ...]] = ()
     """Those that only some methods have."""
+    samples: ClassVar[str] = ""
+    """`module:function` that gives the small tasks of `dabench check`. By name, so that it is in no run's id."""
 
     @abstractmethod
     def metrics(self, task: T) -> Mapping[str, bool | None]:

@@ -30,6 +30,8 @@ logging.getLogger("pytorch_lightning").setLevel(logging.WARNING)  # its adverts 
 class NeuralModule(LightningModule):
     """Trains stages with the recipe's optimiser and schedule."""
 
+    needs: ClassVar[tuple[str, ...]] = ("network",)
+    """For the spec of a subclass that no hook registers."""
     progress: Any = 0.0
     """The fraction of the stage that is done: a float, or a tensor where steps are replayed."""
     replayable: ClassVar[bool] = False

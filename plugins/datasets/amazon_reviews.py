@@ -16,6 +16,8 @@ FILES = [f"{name}_{part}" for name, part in product(get_args(Name), ("train", "t
 class AmazonReviews(DomainPair):
     """Sparse counts of words and word pairs. Training files serve for training and adaptation."""
 
+    example_pair = "books", "kitchen"
+
     source: Name | list[Name] = Param()
     target: Name = Param()
 

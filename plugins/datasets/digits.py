@@ -8,6 +8,7 @@ class Digits(DigitPair):
     """Training files serve for training and adaptation, and the target's test file for scoring."""
 
     bases = ("mnist", "usps", "svhn")
+    example_pair = "usps", "mnist"
 
     @staticmethod
     def collection(base: str) -> Collection:

@@ -29,7 +29,7 @@ class FontDigits(DigitPair):
     """
 
     bases = ("fonts", "handwritten")
-    source, target = bases
+    source, target = example_pair = bases
 
     @staticmethod
     def collection(base: str) -> Collection:

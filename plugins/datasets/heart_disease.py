@@ -19,6 +19,8 @@ class HeartDisease(DomainPair):
     Almost every Swiss patient is ill, so balanced accuracy leads. Half of the target is the test set.
     """
 
+    example_pair = "others", "cleveland"
+
     source: Name | Literal["others"] | list[Name] = Param("others")
     target: Name = Param()
 

@@ -22,6 +22,10 @@ class LabelShift(Dataset):
     """Of the target. No row is drawn twice, so there are fewer if a class runs out."""
     draw: int = Param(0, ge=0)
 
+    @classmethod
+    def example(cls, folder: Path) -> dict[str, str]:
+        return {"base": "rotated-moons"}
+
     def _base(self) -> tuple[str, Dataset]:
         options = {"dataset": self.base} if isinstance(self.base, str) else dict(self.base)
         if not (keys := [key for key in options if key.lower() == "dataset"]):
@@ -51,7 +55,9 @@ class LabelShift(Dataset):
         if self.domains != "both":
             classes, members, sizes = np.unique(source.labels, return_inverse=True, return_counts=True)
             weights = (np.array([(target.labels == label).sum() for label in classes]) / sizes)[members]
-        return AdaptationTask(source, target, true_weights=weights, data_origin=task.data_origin)
+        return AdaptationTask(
+            source, target, true_weights=weights, fill_gaps=task.fill_gaps, data_origin=task.data_origin
+        )
 
     def _resampled(self, domain: Domain) -> Domain:
         rng = np.random.default_rng(self.draw)

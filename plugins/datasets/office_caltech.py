@@ -14,6 +14,8 @@ TEST_FRACTION = 0.3
 class OfficeCaltechSurf(DomainPair):
     """800 SURF word counts of each photo. As published, rows are divided by their sum and each domain is z-scored."""
 
+    example_pair = "amazon", "webcam"
+
     source: Name | list[Name] = Param()
     target: Name = Param()
     transductive: bool = Param(True)

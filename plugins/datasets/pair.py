@@ -1,4 +1,6 @@
 from collections.abc import Sequence
+from pathlib import Path
+from typing import ClassVar
 
 from dabench import Dataset, InputError, Param, titled
 
@@ -8,6 +10,12 @@ class DomainPair(Dataset):
 
     source: str | Sequence[str] = Param()
     target: str = Param()
+
+    example_pair: ClassVar[tuple[str, str]]
+
+    @classmethod
+    def example(cls, folder: Path) -> dict[str, str]:
+        return dict(zip(("source", "target"), cls.example_pair, strict=True))
 
     @property
     def sources(self) -> list[str]:

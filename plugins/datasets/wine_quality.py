@@ -12,6 +12,8 @@ Name = Literal["red", "white"]
 class WineQuality(DomainPair):
     """A wine's rated quality from 11 laboratory measurements, as a regression."""
 
+    example_pair = "white", "red"
+
     source: Name = Param()
     target: Name = Param()
 

@@ -1,5 +1,6 @@
 from difflib import get_close_matches
 from functools import cache
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
@@ -14,6 +15,10 @@ class AnyEstimator(EstimatorRecipe):
     estimator: str = Param(pattern=r"^\w+([.:]\w+)*$")
     """One of scikit-learn's by its name, or any other as `module.Class`."""
     options: dict[str, JsonValue] = Param({})
+
+    @classmethod
+    def example(cls, folder: Path) -> dict[str, str]:
+        return {"estimator": "DecisionTreeClassifier"}
 
     def make_estimator(self, regression: bool) -> Any:
         from sklearn.base import is_classifier, is_regressor

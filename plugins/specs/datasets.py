@@ -1,6 +1,11 @@
+from dabench import Spec
+
 from . import adaptation_spec
 
 DATASETS = [
+    Spec(
+        "files", "dabench.userdata.dataset:Files", "Your own tables, arrays or folders of images.", track="adaptation"
+    ),
     adaptation_spec("digits", "datasets.digits:Digits", "Between mnist, usps and svhn, as 28x28 grey images."),
     adaptation_spec(
         "font-digits",

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable
+from typing import ClassVar
 
 import numpy as np
 
@@ -19,6 +20,8 @@ class AlignmentAdapter(Adapter):
     The recipe does not standardise them again, which would undo the geometry that the method chose.
     """
 
+    needs: ClassVar[tuple[str, ...]] = ("tables",)
+    """For the spec of a subclass that no hook registers."""
     rng: np.random.Generator
     source_labels: np.ndarray
 

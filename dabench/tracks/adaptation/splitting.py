@@ -55,7 +55,10 @@ class Splitter:
         adapt, target_validation = (self._encoded(task.target, self._rows[rows]) for rows in (kept, held))
         labelled, test = self._label_a_few(adapt, target_labels)
         true_weights = None if weights is None else weights / (weights.mean() or 1)
-        return Splits(tuple(train), pool(validation), adapt, labelled, target_validation, test, true_weights)
+        *train, held_out, adapt, labelled, target_validation, test = task.without_gaps(
+            [*train, pool(validation), adapt, labelled, target_validation, test], train
+        )
+        return Splits(tuple(train), held_out, adapt, labelled, target_validation, test, true_weights)
 
     def _hold_out(self, groups: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
         if self.task.transductive:

@@ -28,6 +28,7 @@ class AdaptationTrack(Track[AdaptationTask]):
     task_type = AdaptationTask
     method_type = Adapter
     criterion_type = Criterion
+    samples = "dabench.tracks.adaptation.samples:samples"
     privileges = ("target_labels", "true_weights")
     optional_metrics = ("weight_error", "class_weight_error", "effective_sample_size", "renyi_divergence")
 
@@ -58,7 +59,8 @@ class AdaptationTrack(Track[AdaptationTask]):
 
     def distances(self, task: AdaptationTask) -> dict[str, float]:
         view = View(task, keeps_sparse=True, keeps_other_columns=False)
-        return distances(view(pool(task.sources)).x, view(task.target).x)._asdict()
+        source, target = task.without_gaps([pool(task.sources), task.target], task.sources)
+        return distances(view(source).x, view(target).x)._asdict()
 
     def evaluate(self, task: AdaptationTask, method: Adapter, privileged: tuple[str, ...], context: Context) -> Outcome:
         splits = task.split(context.seed, self.target_labels)

@@ -66,11 +66,14 @@ class DistillationTask(Task):
 
     @cached_property
     def fingerprint(self) -> str:
-        return digest([domain.fingerprint for domain in (*self.train, *self.test)], self.rows)
+        return digest([domain.fingerprint for domain in self.all_domains()], self.rows)
 
     @property
     def traits(self) -> frozenset[str]:
         return self.train.student.traits | {"classification"}
+
+    def all_domains(self) -> list[Domain]:
+        return [*self.train, *self.test]
 
     def split(self, seed: int) -> Splits:
         usable, groups = self._untested

@@ -23,6 +23,7 @@ class DistillationTrack(Track[DistillationTask]):
     baseline = "student-only"
     task_type = DistillationTask
     method_type = Student
+    samples = "dabench.tracks.distillation.samples:samples"
     selection = VALIDATION
     privileges = ("teacher_inputs",)
 

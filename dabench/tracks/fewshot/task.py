@@ -40,11 +40,14 @@ class FewShotTask(Task):
 
     @cached_property
     def fingerprint(self) -> str:
-        return digest([domain.fingerprint for domain in (self.train, self.validation, self.test)])
+        return digest([domain.fingerprint for domain in self.all_domains()])
 
     @property
     def traits(self) -> frozenset[str]:
         return self.train.traits | {"classification"}
+
+    def all_domains(self) -> list[Domain]:
+        return [self.train, self.validation, self.test]
 
     @cached_property
     def held_out(self) -> tuple[Domain, Domain]:

@@ -36,6 +36,7 @@ class FewShotTrack(Track[FewShotTask]):
     baseline = "pretrained-features"
     task_type = FewShotTask
     method_type = FewShotLearner
+    samples = "dabench.tracks.fewshot.samples:samples"
     selection = VALIDATION
 
     ways: int = Param(5, ge=2)

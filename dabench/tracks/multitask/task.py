@@ -51,7 +51,7 @@ class MultitaskTask(Task):
         names = [subtask.name for subtask in self.subtasks]
         if len(names) < 2 or len(set(names)) < len(names):
             raise InputError(f"a task needs 2 or more subtasks with different names, not {names}")
-        check_alike([domain for each in self.subtasks for domain in (each.train, each.test)])
+        check_alike(self.all_domains())
         for subtask in self.subtasks:
             check_labelled([subtask.train, subtask.test], subtask.regression)
         self.classes = [subtask.classes for subtask in self.subtasks]
@@ -68,6 +68,9 @@ class MultitaskTask(Task):
         kinds = {"regression" if subtask.regression else "classification" for subtask in self.subtasks}
         named = {f"the subtask {subtask.name}" for subtask in self.subtasks}
         return self.subtasks[0].train.traits | named | (kinds if len(kinds) == 1 else set())
+
+    def all_domains(self) -> list[Domain]:
+        return [domain for each in self.subtasks for domain in (each.train, each.test)]
 
     def split(self, seed: int) -> tuple[list[Lesson], list[Domain]]:
         """Each subtask's training and validation rows. A row that any subtask holds out, none trains on."""

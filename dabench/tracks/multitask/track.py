@@ -20,6 +20,7 @@ class MultitaskTrack(Track[MultitaskTask]):
     baseline = "single-task"
     task_type = MultitaskTask
     method_type = MultitaskLearner
+    samples = "dabench.tracks.multitask.samples:samples"
     selection = VALIDATION
     part_types = MappingProxyType({"weighting": Weighting})
     optional_metrics = ("relative_gain",)

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 from pydantic import NonNegativeFloat
 from torch import Tensor
 
@@ -7,6 +9,10 @@ from dabench import LossWeighting, Param
 class Fixed(LossWeighting):
     weights: dict[str, NonNegativeFloat] = Param()
     """By the subtask's name. One that is not named has the weight 1."""
+
+    @classmethod
+    def example(cls, folder: Path) -> dict[str, dict[str, float]]:
+        return {"weights": {"first": 2.0}}
 
     @property
     def extra_needs(self) -> list[str]:
