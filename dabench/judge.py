@@ -25,7 +25,7 @@ def judge_rows(rows: Iterable[Row], store: Store, engine: Engine) -> None:
     # Runs of one setting and seed share their splits, and whatever a criterion learns from them.
     groups: dict[tuple[str, int], list[str]] = defaultdict(list)
     criteria_of: dict[str, list[Part]] = {}
-    for row in filter(lambda row: row.criteria, rows):
+    for row in filter(lambda row: row.criteria and not row.is_borrowed, rows):
         criteria_of[row.setting] = row.criteria
         for seed, run_ids in row.runs.items():
             groups[row.setting, seed] += run_ids

@@ -14,6 +14,8 @@ from dabench.errors import DivergedError
 from dabench.tracks.base import Task
 
 ODD_BATCH = 7
+# Some methods rightly leave a model alone that has learnt nothing yet.
+LONGER = 80
 MEND = "Mend that line. With `dabench run GRID --debug` a debugger can follow it."
 RESTRICT = " If it is not meant for such data, say what it `needs`: images or tables, classification, a network."
 
@@ -109,7 +111,7 @@ class _Checks:
 
     def uses_the_other_data(self) -> None:
         what = self.sample.other_is
-        if self._same_on(self.sample.other) != self._adapts:
+        if self._never_changes(self.sample.other) != self._adapts:
             return
         if not self._adapts:
             raise FailedError(
@@ -124,7 +126,7 @@ class _Checks:
     def own_loss_is_active(self) -> None:
         owner, member = self.bench.method_class, self.sample.own_loss
         silenced = type(owner)(owner.__name__, (owner,), {member: lambda *given: 0 * getattr(owner, member)(*given)})
-        if self._same_on(self.sample.task, silenced):
+        if self._never_changes(self.sample.task, silenced):
             raise FailedError(
                 f"multiplying {member}() by 0 changed no prediction, so no gradient of it reaches the network",
                 "Look for `.detach()`, `.item()`, `torch.tensor(...)`, NumPy or a weight of 0 on its way.",
@@ -148,5 +150,14 @@ class _Checks:
 
     def _same_on(self, task: Task | None, method_class: Any = None) -> bool:
         """Whether, after learning from that task, it answers as before."""
-        spy, _ = self.bench.run(self.sample, task or self.sample.task, method_class)
-        return np.array_equal(spy.ask(self._largest_call), self._largest_call.output)
+        return np.array_equal(self._answer(task, method_class), self._largest_call.output)
+
+    def _never_changes(self, task: Task | None, method_class: Any = None) -> bool:
+        """Nor with longer training."""
+        return self._same_on(task, method_class) and np.array_equal(
+            self._answer(self.sample.task, None, steps=LONGER), self._answer(task, method_class, steps=LONGER)
+        )
+
+    def _answer(self, task: Task | None, method_class: Any, **options: Any) -> np.ndarray:
+        spy, _ = self.bench.run(self.sample, task or self.sample.task, method_class, **options)
+        return spy.ask(self._largest_call)

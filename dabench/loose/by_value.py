@@ -4,9 +4,11 @@ import dis
 import hashlib
 import inspect
 import linecache
+import marshal
 import sys
 from collections.abc import Iterator
 from importlib.util import resolve_name
+from io import BytesIO
 from types import CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any, NamedTuple
 
@@ -42,7 +44,8 @@ def pack(plugin: type) -> Packed:
         cloudpickle.register_pickle_by_value(module)
     try:
         hasher = _Hasher(plugin)
-        return Packed(cloudpickle.dumps(plugin), hasher.code, {file: linecache.getlines(file) for file in hasher.files})
+        _Sender(content := BytesIO()).dump(plugin)
+        return Packed(content.getvalue(), hasher.code, {file: linecache.getlines(file) for file in hasher.files})
     except Exception as error:
         raise InputError(
             f"it uses something that cannot be sent to a worker ({explain(error)}). Create that inside its methods"
@@ -55,6 +58,13 @@ def pack(plugin: type) -> Packed:
 def value_hash(definition: Any) -> str:
     """Of a class or function: its bytecode, the values that it refers to, and the source of the modules it uses."""
     return _Hasher(definition).code
+
+
+class _Sender(cloudpickle.Pickler):  # type: ignore[misc]
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, CodeType):  # cloudpickle would drop its file's name, and so the author's line
+            return marshal.loads, (marshal.dumps(value),)
+        return super().reducer_override(value)
 
 
 class _Hasher(cloudpickle.Pickler):  # type: ignore[misc]

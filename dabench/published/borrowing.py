@@ -5,6 +5,7 @@ from collections import defaultdict
 from typing import Any
 
 from dabench.board.lines import RunLine
+from dabench.board.selection import FIXED, ORACLE
 from dabench.hashing import digest
 from dabench.published.reading import PublishedRow
 from dabench.rows import Row
@@ -31,10 +32,11 @@ def borrow(published: PublishedRow, beside: Row, setting: Setting, board: Store)
                 spec = Run(setting=setting, method=method, privileged=(), seed=seed)
                 outcome = _outcome(runs[params], criteria, board)
                 records.append(Record(id=run_id, run=spec, version=line.version, warning=line.warning, **outcome))
+    selections = {name for run in published.runs for name in run.selected_by.split()}
     row = {
         "key": beside.key._replace(method=line.method),
         "method_id": digest(sorted(run.run_id for run in published.runs)),
-        "criteria": [],
+        "criteria": [Part(name=name, target="", code="") for name in sorted(selections - {FIXED, ORACLE})],
         "is_baseline": line.role == "baseline",
         "is_reference": line.role == "reference",
         "is_borrowed": True,

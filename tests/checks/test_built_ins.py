@@ -1,0 +1,15 @@
+import pytest
+
+import dabench
+from dabench.checks.checker import KINDS
+from dabench.registry import Registry
+
+NAMES = sorted({claim.spec.name for kind in KINDS for claim in Registry().claims(kind) if claim.is_built_in})
+DOWNLOADED = {spec.name for spec in Registry().usable("dataset") if "No download" not in spec.summary}
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_every_built_in_passes(name, request):
+    if name in DOWNLOADED - {"files", "label-shift"}:
+        request.getfixturevalue("real_data")
+    dabench.check(name)
