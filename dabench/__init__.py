@@ -16,7 +16,16 @@ PUBLIC_MODULES = {
     "dabench.data.domain": ("Domain", "pool"),
     "dabench.data.raw": ("RawData", "fetch"),
     "dabench.data.splits": ("row_groups", "split_off"),
-    "dabench.data.tables": ("Scaler", "dense", "flat", "row_blocks", "sample_rows", "squared_distances", "stack"),
+    "dabench.data.tables": (
+        "Bins",
+        "Scaler",
+        "dense",
+        "flat",
+        "row_blocks",
+        "sample_rows",
+        "squared_distances",
+        "stack",
+    ),
     "dabench.errors": ("BoardDiffersError", "InputError"),
     "dabench.hookspecs": ("Spec", "hookimpl"),
     "dabench.metrics": ("Combination",),
@@ -81,6 +90,7 @@ if TYPE_CHECKING:
     from dabench.data.raw import fetch as fetch
     from dabench.data.splits import row_groups as row_groups
     from dabench.data.splits import split_off as split_off
+    from dabench.data.tables import Bins as Bins
     from dabench.data.tables import Scaler as Scaler
     from dabench.data.tables import dense as dense
     from dabench.data.tables import flat as flat

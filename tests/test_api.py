@@ -48,7 +48,7 @@ def test_the_output_folder_follows_the_contract():
     pd.testing.assert_series_equal(means, rows["mean"], check_names=False)
 
     record = json.loads(next(out.glob("records/*.json")).read_text())
-    assert record["format"] == 3
+    assert record["format"] == 4
     assert {"packages", "processor", "precision", "threads"} <= set(record["provenance"])
     assert {"source_validation_predictions", "target_validation_predictions"} <= set(record["arrays"])
 

@@ -2,8 +2,11 @@
 
 import math
 import re
+import shlex
 from pathlib import Path
+from shutil import copytree
 
+import pandas as pd
 import pytest
 
 import dabench
@@ -36,7 +39,7 @@ def test_the_weights_example_prints_an_effective_sample(capsys):
 
 def test_every_built_in_is_in_the_manual():
     manual = "".join(page.read_text("utf-8") for page in DOCS.glob("*.md"))
-    names = [spec.name for kind in KINDS if kind != "catalogue" for spec in Registry().usable(kind)]
+    names = [spec.name for kind in KINDS.keys() - {"catalogue", "template"} for spec in Registry().usable(kind)]
     assert [name for name in names if f"`{name}`" not in manual] == []
 
 
@@ -82,9 +85,59 @@ def dabench_weightings():
     assert dabench.run(grid, quiet=True).query("metric in ('accuracy', 'score')")["mean"].item() > 0.45
 
 
-def test_the_example_plugin_gets_on_a_board(install):
-    hooks, method = examples("plugins.md", "python")
-    install("mine", __init__=hooks, method=method)
-    board = dabench.run({"seeds": 1, "tasks": "rotated-moons", "methods": ["source-only", "mean-match"]}, jobs=1)
-    assert board["rank"].notna().all()
-    assert board.query("method == 'mean-match'").gain.all()
+def commands(page):
+    """Those of dabench in a page's shell examples."""
+    lines = (shlex.split(line, comments=True) for block in examples(page, "sh") for line in block.splitlines())
+    return [words[1:] for words in lines if words[:1] == ["dabench"]]
+
+
+def test_the_page_on_adding_a_method_works_from_top_to_bottom(cli, install, in_process):
+    method, script, test = examples("plugins.md", "python")
+    Path("mine.py").write_text(method)
+    Path("grid.yaml").write_text(examples("plugins.md", "yaml")[0])
+    for arguments in commands("plugins.md"):
+        cli(*arguments)
+        if arguments[0] == "new":  # tests/test_scaffold.py does this with pip
+            copytree("my-method/src/dabench_my_method", install("dabench_my_method"), dirs_exist_ok=True)
+            grid = Path("site/dabench_my_method/grid.yaml")
+            grid.write_text(grid.read_text().replace("steps: 300", "steps: 5"))
+    for folder, name in [("grid", "recentre"), ("my-method", "my-method"), ("grid+my-method", "my-method")]:
+        assert name in set(pd.read_csv(f"results/{folder}/leaderboard.csv").method)
+    assert pd.read_csv("results/grid/leaderboard.csv").query("method == 'recentre'").gain.min() > 0
+
+    exec(method + script, example := {"__name__": "__main__"})
+    assert example["board"].query("method == 'recentre'").gain.min() > 0
+    exec(test + "test_my_method()", {})
+
+
+def test_the_page_on_own_data_works_from_top_to_bottom(cli, capsys, in_process):
+    make_files, in_python = examples("own-data.md", "python")
+    exec(make_files, {})
+    (shown,) = examples("own-data.md", "text")
+    first, *others = commands("own-data.md")
+    output = cli(*first).stdout
+    sentences = [line for line in shown.splitlines() if re.match("[A-Z]", line) and not re.search(r"\d", line)]
+    assert [line for line in sentences if line not in output] == []
+    Path("grid.yaml").write_text(examples("own-data.md", "yaml")[0])
+    for arguments in others:
+        cli(*arguments)
+    assert "helps" in Path("results/grid/index.html").read_text()
+    exec(in_python, {})
+    assert capsys.readouterr().out.split()[0] in ("bbse", "mlls")
+
+
+def test_the_example_hooks_register_a_method(install):
+    install("mine", __init__=examples("extending.md", "python")[0])
+    assert Registry().get("method", "mean-match").needs == ("network",)
+
+
+def test_every_public_name_is_in_the_manual():
+    manual = "".join(page.read_text("utf-8") for page in DOCS.glob("*.md"))
+    assert [name for name in dabench.MODULE_OF if not re.search(rf"`(dabench\.)?{name}\b", manual)] == []
+
+
+def test_every_link_leads_somewhere():
+    for page in [*DOCS.glob("*.md"), *DOCS.parent.glob("*.md")]:
+        for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+            headings = re.findall(r"^#+ (.*)", (page.parent / file if file else page).read_text("utf-8"), re.MULTILINE)
+            assert anchor in {"", *(re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings)}, page

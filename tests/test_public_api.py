@@ -1,10 +1,6 @@
 import ast
 import re
-import subprocess
-import sys
-import zipfile
 from pathlib import Path
-from shutil import copytree, ignore_patterns
 
 import dabench
 from dabench.registry import Registry
@@ -29,7 +25,7 @@ def test_the_core_names_no_plugin_but_a_baseline():
     core = "\n".join(path.read_text("utf-8") for path in (ROOT / "dabench").rglob("*.py")).lower()
     registry = Registry()
     names = {claim.spec.name for kind in ("method", "dataset") for claim in registry.claims(kind)}
-    words = {"matching", "shot", "teacher"}  # ordinary words too
+    words = {"files", "matching", "shot", "teacher"}  # ordinary words too
     named = {name for name in names - words | {"dabench_plugins"} if re.search(rf"\b{name}\b", core)}
     assert named == {"source-only", "single-task", "student-only", "pretrained-features"}
 
@@ -48,17 +44,3 @@ def test_built_ins_use_the_public_api_only():
 
 def test_dann_is_at_most_30_lines():
     assert len((ROOT / "plugins/adversarial/dann.py").read_text().splitlines()) <= 30
-
-
-def test_the_wheel_holds_both_packages_and_their_data(tmp_path):
-    copytree(ROOT, "project", symlinks=True, ignore=ignore_patterns(".*", "results", "build", "*.egg-info"))
-    build = f"from setuptools.build_meta import build_wheel; build_wheel({str(tmp_path)!r})"
-    subprocess.run([sys.executable, "-c", build], cwd="project", check=True, capture_output=True)
-    names = zipfile.ZipFile(next(tmp_path.glob("*.whl"))).namelist()
-    assert {name.partition("/")[0] for name in names if "dist-info" not in name} == {"dabench", "dabench_plugins"}
-    assert {
-        "dabench/py.typed",
-        "dabench/board/page.html.jinja",
-        "dabench_plugins/datasets/datasets.yaml",
-        "dabench_plugins/grids/quick.yaml",
-    } <= set(names)

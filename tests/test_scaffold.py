@@ -1,6 +1,5 @@
 import os
 import subprocess
-import sys
 import sysconfig
 import venv
 import zipfile

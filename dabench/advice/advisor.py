@@ -8,18 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from dabench import runner
-from dabench.advice.estimates import Estimate, estimate
-from dabench.advice.menu import Candidate, Menu, candidates, read_menu
+from dabench.advice.estimates import Estimate
+from dabench.advice.menu import candidates, read_menu
 from dabench.advice.output import check_folder, write_comparison
 from dabench.advice.result import Comparison
-from dabench.advice.shift import diagnose
-from dabench.advice.trials import Trial, cross_validate, fitted, folds_of
+from dabench.advice.survey import survey
+from dabench.advice.trials import fitted
 from dabench.api import RESULTS, Folder
-from dabench.context import generator
 from dabench.data.domain import Domain
 from dabench.data.gaps import filled, medians
-from dabench.data.tables import flat, row_blocks
+from dabench.data.tables import row_blocks
 from dabench.engines import create_engine
 from dabench.errors import InputError
 from dabench.grid import MethodEntry, listed, read_methods
@@ -28,15 +26,13 @@ from dabench.metrics import METRICS, decisions
 from dabench.names import hyphenated
 from dabench.registry import Registry
 from dabench.resolver import Resolver
-from dabench.tracks.adaptation.method import Problem
+from dabench.tracks.adaptation.method import Adapter, Problem
 from dabench.tracks.adaptation.task import metrics_of, traits_of
 from dabench.tracks.predictions import checked_predictions
 from dabench.userdata.loading import UserData, load
 from dabench.userdata.options import FileOptions
 
 MIN_SOURCE_ROWS = 20
-# The candidates are compared on at most so many rows and numbers of each side. The chosen one learns from all.
-SAMPLE_ROWS, SAMPLE_CELLS = 60_000, 10_000_000
 
 
 def compare(
@@ -72,46 +68,27 @@ def compare(
         metric = metrics_of(whole.classes is None, settings.metric)[0]
         traits = traits_of(whole.target, whole.classes is None)
         tried = candidates(menu, resolver, traits, whole.target.x[0].size, recipe, added)
-
-        rng = generator(seed, "sample")
-        size = min(SAMPLE_ROWS, max(1000, SAMPLE_CELLS // whole.target.x[0].size))
-        ours, theirs = (rng.permutation(len(domain))[:size] for domain in (whole.source, whole.target))
-        sample = Problem((whole.source.take(ours),), whole.target.take(theirs), whole.classes)
-        folds = folds_of(sample.source, rng)
-        trials = cross_validate(tried, sample, folds, seed, engine)
-        if all(trial.failure for each, trial in zip(tried, trials, strict=True) if each.is_baseline):
-            raise InputError(f"no model could be fitted to the source: {trials[0].failure}")
-        input_weights = _input_weights(menu, resolver, whole, seed)
-        engine.close()  # their memory is needed for the last fit
-
-        held, truth = np.concatenate(folds), sample.source.labels
-        shift = diagnose(sample, input_weights[ours], _class_weights(menu, tried, trials, truth[held]))
-        weights = shift.weights(input_weights, whole.source.labels)
-        lines = estimate(tried, trials, truth[held], None if weights is None else weights[ours[held]], METRICS[metric])
-        used = _to_use(lines, added[-1] if use else None)
-        method = fitted(tried[lines.index(used)], whole, seed)
-        blocks = row_blocks(len(whole.target), max(1, whole.target.x[0].size // 32))
-        output = np.concatenate(
-            [checked_predictions(method.predict, whole.target.x[rows], whole.classes) for rows in blocks]
-        )
+        found = survey(whole, tried, menu, resolver, METRICS[metric], seed)
+        used = _to_use(found.estimates, added[-1] if use else None)
+        method = fitted(tried[found.estimates.index(used)], whole, seed)
+        output = _predictions(method, whole)
 
     # Only now are the target's labels looked at.
-    for line, trial in zip(lines, trials, strict=True):
-        line.target_score = _measured(metric, data, theirs, trial.on_target)
+    for line, trial in zip(found.estimates, found.trials, strict=True):
+        line.target_score = _measured(metric, data, found.target_rows, trial.on_target)
+    has_own_weights = method.source_row_weights is not None and used.method != resolver.track.baseline
+    classes = data.labels.classes
     result = Comparison(
         data=data,
         metric=metric,
-        shift=shift,
-        estimates=sorted(lines, key=lambda line: (line.rank is None, line.rank, not line.recommended)),
+        shift=found.shift,
+        estimates=sorted(found.estimates, key=lambda line: (line.rank is None, line.rank, not line.recommended)),
         baseline=resolver.track.baseline,
+        alignment=menu.alignment,
         used=used,
-        predictions=output
-        if data.labels.classes is None
-        else np.array(data.labels.classes[: whole.classes])[decisions(output)],
-        probabilities=output.max(axis=1).astype(np.float64).round(4) if whole.classes else None,
-        weights=_for_each_row(
-            data, _weights_to_keep(method.source_row_weights, used.method == resolver.track.baseline, weights)
-        ),
+        predictions=output if classes is None else np.array(classes[: whole.classes])[decisions(output)],
+        probabilities=None if classes is None else output.max(axis=1).astype(np.float64).round(4),
+        weights=_for_each_row(data, method.source_row_weights if has_own_weights else found.weights),
         target_score=_measured(metric, data, np.arange(len(output)), decisions(output)[None]),
         folder=folder,
     )
@@ -141,23 +118,10 @@ def _problem(data: UserData) -> Problem:
     return Problem((source,), target, classes)
 
 
-def _input_weights(menu: Menu, resolver: Resolver, whole: Problem, seed: int) -> np.ndarray:
-    """From the inputs as they are, so that they favour no model's features."""
-    (part,) = resolver.method(MethodEntry(name=menu.input_weights)).candidates
-    weighter = runner.class_of(part)(**part.params)
-    return weighter.finished_weights(flat(whole.source.x), flat(whole.target.x), None, generator(seed, "yardstick"))
-
-
-def _class_weights(
-    menu: Menu, tried: Sequence[Candidate], trials: Sequence[Trial], truth: np.ndarray
-) -> np.ndarray | None:
-    """By the model that is best on the source."""
-    found = [
-        trial
-        for each, trial in zip(tried, trials, strict=True)
-        if each.name == menu.class_weights and not trial.failure
-    ]
-    return max(found, key=lambda trial: np.mean(trial.as_source == truth)).class_weights if found else None
+def _predictions(method: Adapter, problem: Problem) -> np.ndarray:
+    x = problem.target.x
+    blocks = row_blocks(len(x), max(1, x[0].size // 32))
+    return np.concatenate([checked_predictions(method.predict, x[rows], problem.classes) for rows in blocks])
 
 
 def _to_use(lines: list[Estimate], asked: MethodEntry | None) -> Estimate:
@@ -170,11 +134,6 @@ def _to_use(lines: list[Estimate], asked: MethodEntry | None) -> Estimate:
     if line.failure:
         raise InputError(f"{line.method} failed: {line.failure}")
     return line
-
-
-def _weights_to_keep(own: np.ndarray | None, is_baseline: bool, yardstick: np.ndarray | None) -> np.ndarray | None:
-    """The method's own, or else those of the estimates."""
-    return yardstick if own is None or is_baseline else own
 
 
 def _for_each_row(data: UserData, weights: np.ndarray | None) -> np.ndarray | None:

@@ -24,6 +24,8 @@ class Menu(Entry):
     """The method whose weights stand for the target under covariate shift,"""
     class_weights: str
     """and under label shift."""
+    alignment: str
+    """The method for a shift that no estimate can show, in how the columns were measured."""
     tables: list[Course]
     images: list[Course]
 

@@ -40,9 +40,8 @@ def _task(result: Comparison) -> Iterator[str]:
         yield f"Regression on values from {np.nanmin(labels.source):g} to {np.nanmax(labels.source):g}"
     else:
         known = list(map(str, labels.classes[: int(np.nanmax(labels.source)) + 1]))
-        yield f"Classification into {len(known)} classes: {', '.join(known[:MAX_LISTED])}" + ", ..." * bool(
-            known[MAX_LISTED:]
-        )
+        shown = [*known[:MAX_LISTED], "..."][: len(known)]
+        yield f"Classification into {len(known)} classes: {', '.join(shown)}"
     yield from (*labels.notes, *labels.target_notes, *data.encoding.notes)
 
 
@@ -123,11 +122,17 @@ def _verdict(result: Comparison) -> Iterator[str]:
     else:
         gain, uncertainty = shown_number(best.gain, metric), shown_number(best.uncertainty, metric)
         yield f"{choice} Its estimated gain over {result.baseline}, {gain}, exceeds its uncertainty of {uncertainty}."
+    is_aligned = any(line.method == result.alignment for line in result.estimates)
+    if is_aligned and result.shift.kind in ("covariate", "no overlap") and result.used is best:
+        yield (
+            "If the columns moved because they were measured differently, and not because the cases differ, no"
+            f" estimate can show that. Then predict with --use {result.alignment}."
+        )
     if result.used is not best:
         yield f"As asked, the predictions are those of {result.used.method}, with {result.used.recipe}."
     if result.target_score is not None:
         score = shown_number(result.target_score, metric)
-        yield f"Measured on the target's labels, the predictions' {shown_metric(metric)} is {score}."
+        yield f"Measured on the target's labels, the predictions score {score} ({shown_metric(metric)})."
 
 
 def _table(headers: Sequence[str], numeric: set[int], rows: Sequence[Sequence[str]]) -> str:

@@ -28,6 +28,7 @@ class Comparison:
     estimates: list[Estimate]
     """The best first."""
     baseline: str
+    alignment: str
     used: Estimate
     """The one that made the predictions."""
     predictions: np.ndarray

@@ -9,7 +9,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
-from dabench.data.tables import Scaler
+from dabench.data.tables import Bins, Scaler
 from dabench.tracks.adaptation.weighting import effective_sample_size
 
 ROWS = 10_000
@@ -42,7 +42,7 @@ def separation(source: np.ndarray, target: np.ndarray, weights: np.ndarray | Non
     models: list[tuple[Any, np.ndarray]] = [(LogisticRegression(C=0.1, max_iter=50), x)]
     if x.shape[1] <= MAX_TREE_COLUMNS:
         trees = HistGradientBoostingClassifier(max_iter=30, max_leaf_nodes=8, learning_rate=0.2, early_stopping=False)
-        models += [(LogisticRegression(C=0.1, max_iter=50), np.hstack([x, x**2 / 2])), (trees, x)]
+        models += [(LogisticRegression(C=0.1, max_iter=50), np.hstack([x, x**2 / 2])), (trees, Bins(x)(x))]
     scored = [_held_out_scores(model, inputs, is_target, balanced) for model, inputs in models]
     aucs = [float(roc_auc_score(is_target, scores, sample_weight=balanced)) for scores in scored]
     scores = scored[int(np.argmax(aucs))]

@@ -9,10 +9,10 @@ from dabench.advice.separation import Separation, separation
 from dabench.tracks.adaptation.method import Problem
 from dabench.tracks.adaptation.weighting import effective_sample_size
 
-# In standard errors: a shift is real beyond the first, and class weights have removed it within the second.
-REAL, REMOVED = 3.5, 2.0
-# They have also removed it if no more than this share of it is left.
-REST = 0.1
+# A shift is real beyond so many standard errors.
+REAL = 3.5
+# Class weights explain it if they leave this share of it, or the larger one where what is left may be chance.
+REST, REST_BY_CHANCE = 0.1, 1 / 3
 # No estimate is made if more of the target than this lies beyond the source, or fewer rows carry the weight.
 MAX_BEYOND, MIN_EFFECTIVE_ROWS = 0.5, 20
 MIN_ROWS = 10
@@ -49,7 +49,7 @@ def diagnose(problem: Problem, input_weights: np.ndarray, class_weights: np.ndar
         return Shift("none", before)
     if class_weights is not None and effective_sample_size(class_weights[source.labels]) >= MIN_EFFECTIVE_ROWS:
         after = separation(source.x, target, class_weights[source.labels])
-        if after.excess < max(min(REMOVED * after.error, before.excess / 3), REST * before.excess):
+        if after.excess < max(min(REAL * after.error, REST_BY_CHANCE * before.excess), REST * before.excess):
             return Shift("label", before, class_weights)
     if before.beyond > MAX_BEYOND or effective_sample_size(input_weights) < MIN_EFFECTIVE_ROWS:
         return Shift("no overlap", before)

@@ -83,5 +83,23 @@ class Scaler:
         return scaled
 
 
+class Bins:
+    """Puts each column's values into at most 255 equally full bins.
+
+    scikit-learn's histogram trees would do that themselves, but with sample weights it takes them far longer than
+    the fit.
+    """
+
+    def __init__(self, x: np.ndarray) -> None:
+        columns = np.sort(flat(x[:: 1 + len(x) // 100_000]).T)
+        self.edges = [np.unique(edges) for edges in columns[:, np.linspace(0, columns.shape[1] - 1, 255).astype(int)]]
+
+    def __call__(self, x: np.ndarray) -> np.ndarray:
+        binned = np.empty((len(x), len(self.edges)), np.uint8)
+        for place, (edges, column) in enumerate(zip(self.edges, flat(x).T, strict=True)):
+            binned[:, place] = np.searchsorted(edges[:-1] / 2 + edges[1:] / 2, column)
+        return binned
+
+
 def _moment(x: np.ndarray, origin: np.ndarray, order: int) -> np.ndarray:
     return np.sum([((x[rows] - origin) ** order).sum(axis=0) for rows in row_blocks(*x.shape)], axis=0) / len(x)

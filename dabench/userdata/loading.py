@@ -85,9 +85,10 @@ def _from_files(sources: Sequence[Any], target: Any, options: FileOptions, readi
     _check_labelled(first, options.label)
     if first.images is not None:
         shape = ImageShape(first.images.shape[1], (first.images.shape[2], first.images.shape[3]))
-    others = [read_table(each, "target", reading, first.names.values(), shape) for each in given[1:]]
-    tables = [first, *others]
-    if len({table.name for table in tables}) < len(paths):
+    roles = [*(f"source {number}" for number in range(2, len(given))), "target"]
+    names = first.names.values()
+    tables = [first, *(read_table(*each, reading, names, shape) for each in zip(given[1:], roles, strict=True))]
+    if len({table.name for table in tables}) < len(paths) == len(tables):
         return [
             replace(table, name=f"{path.parent.name}/{path.name}") for table, path in zip(tables, paths, strict=True)
         ]

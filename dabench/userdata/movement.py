@@ -42,14 +42,14 @@ def _of_numbers(source: np.ndarray, target: np.ndarray) -> tuple[float, str]:
     """Gaps count as the largest value, and then as the smallest."""
     ours, theirs = (np.sort(x[~np.isnan(x)]) for x in (source, target))
     points = np.concatenate([ours, theirs])
-    below = np.searchsorted(ours, points, "right") / len(source) - np.searchsorted(theirs, points, "right") / len(
-        target
-    )
+    below = ours.searchsorted(points, "right") / len(source) - theirs.searchsorted(points, "right") / len(target)
     gaps = 1 - len(ours) / len(source), 1 - len(theirs) / len(target)
     distance = max(np.abs(below).max(initial=0), np.abs(below + gaps[0] - gaps[1]).max(initial=0))
     if abs(gaps[0] - gaps[1]) > distance / 2 or not (len(ours) and len(theirs)):
         return distance, f"missing in {gaps[0]:.0%} of rows, then {gaps[1]:.0%}"
-    before, after = (f"{x.mean(dtype=np.float64):.4g} ± {x.std(dtype=np.float64):.3g}" for x in (ours, theirs))
+    moments = np.array([(x.mean(dtype=np.float64), x.std(dtype=np.float64)) for x in (ours, theirs)])
+    digits = max(0, 2 - int(np.floor(np.log10(moments[:, 1].max() or 1))))
+    before, after = (f"{mean:z,.{digits}f} ± {spread:,.{digits}f}" for mean, spread in moments)
     return distance, f"{before}, then {after}"
 
 

@@ -120,10 +120,10 @@ def settled(column: Written, mark: Mark | None) -> np.ndarray:
 
 
 def text_keys(text: Any, exact: bool = False) -> Any:
-    """The form in which words are compared. Unless `exact`, letter case and leading zeros do not matter."""
+    """The form in which words are compared. Unless `exact`, case, leading zeros and a full stop do not matter."""
     text = pc.replace_substring_regex(pc.utf8_normalize(text, "NFKD"), r"\s+", " ")
     text = pc.replace_substring_regex(text, r"^(-?\d+)[.,]0+$", r"\1")
-    return text if exact else pc.replace_substring_regex(pc.utf8_lower(text), r"^0+(\d+)$", r"\1")
+    return text if exact else pc.replace_substring_regex(pc.utf8_lower(text), r"^0+(\d+)$|(\pL)\.$", r"\1\2")
 
 
 def from_frame(name: str, frame: Any, reading: Reading) -> Table:

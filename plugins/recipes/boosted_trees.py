@@ -1,8 +1,9 @@
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from dabench import Context, Domain, EstimatorRecipe, Param
+from dabench import Bins, Context, Domain, EstimatorRecipe, Param, dense
 
 
 class BoostedTrees(EstimatorRecipe):
@@ -18,7 +19,9 @@ class BoostedTrees(EstimatorRecipe):
 
     def fit(self, data: Domain, classes: int | None, weights: np.ndarray | None, context: Context) -> Any:
         self._rounds = min(self.rounds, max(self.rounds // 10, 2 * self.rounds // (classes or 1), 1))
-        return super().fit(data, classes, weights, context)
+        bins = Bins(dense(data.x))
+        predict = super().fit(replace(data, x=bins(dense(data.x))), classes, weights, context)
+        return lambda x: predict(bins(dense(x)))
 
     def make_estimator(self, regression: bool) -> Any:
         from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 import dabench
-from dabench import Domain, InputError
+from dabench import AdaptationTask, Bins, Domain, InputError
 from dabench.training.estimator import resampled
 from helpers import context_for, evaluate, predictions, random_domain, small_task
 
@@ -76,3 +76,25 @@ def test_an_estimators_options_show_in_the_recipes_name():
     recipe = {"name": "sklearn", "estimator": "SVC", "options": {"C": 3}}
     board = dabench.run({"recipe": recipe, "seeds": 1, "tasks": "rotated-moons", "methods": "kmm"})
     assert (set(board.recipe), set(board.status)) == ({"sklearn[estimator=SVC,options=[C=3]]"}, {"ok"})
+
+
+def test_bins_keep_order_and_tell_few_values_apart():
+    rng = np.random.default_rng(0)
+    x = np.column_stack([rng.lognormal(size=5100), np.arange(5100) == 7, np.ones(5100)])
+    binned = Bins(x)(x)
+    assert (np.diff(binned[x[:, 0].argsort(), 0].astype(int)) >= 0).all()
+    assert set(np.bincount(binned[:, 0])[5:-20]) <= set(range(5, 40))
+    np.testing.assert_array_equal(binned[:, 1:], x[:, 1:] - [0, 1])
+
+
+def test_boosted_trees_match_scikit_learns_own_binning():
+    from sklearn.ensemble import HistGradientBoostingRegressor
+
+    rng = np.random.default_rng(0)
+    x, test = rng.uniform(-2, 2, (2, 2000, 2))
+    weights, domain = np.exp(x[:, 0]), Domain("source", x, np.sin(2 * x).prod(axis=1))
+    context = context_for(AdaptationTask(domain, domain, regression=True), recipe="boosted-trees")
+    peer = HistGradientBoostingRegressor(learning_rate=0.15, max_leaf_nodes=15, l2_regularization=1)
+    ours, theirs = context.recipe.fit(domain, None, weights, context), peer.fit(x, domain.y, weights).predict
+    ours, theirs = (np.std(model(test) - np.sin(2 * test).prod(axis=1)) for model in (ours, theirs))
+    assert ours < 1.15 * theirs < 0.2
