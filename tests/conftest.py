@@ -7,8 +7,10 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from typer.testing import CliRunner
 
 from dabench import libraries
+from dabench.cli import app
 from dabench.data.catalogue import read_catalogue
 from dabench.engines import ENGINES
 from dabench.engines.foreground import ForegroundEngine
@@ -96,6 +98,18 @@ class InProcess(ForegroundEngine):
 @pytest.fixture
 def in_process(monkeypatch):
     monkeypatch.setitem(ENGINES, "local", InProcess)
+
+
+@pytest.fixture
+def inline_cli(in_process):
+    """The command, without a new process's imports."""
+
+    def call(*arguments, status=0):
+        result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result
+
+    return call
 
 
 @pytest.fixture

@@ -116,7 +116,7 @@ def test_target_labels_is_an_option_of_any_task_and_the_baseline_gets_them():
         dabench.run(lab_grid(tasks={"dataset": "blobs", "target_labels": 300}), "other")
 
 
-def test_weights_and_shifts_are_reported_where_they_exist():
+def test_weights_and_shifts_are_reported_where_they_exist(in_process):
     plan = {"name": "ot", "params": {"plan": "class-regularised"}}
     grid = {"recipe": "linear", "seeds": 2, "tasks": ["sinc-regression", "no-common-support"]}
     board = dabench.run(grid | {"methods": ["source-only", "true-weights", "kmm", "coral", plan]}, "out")

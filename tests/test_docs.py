@@ -91,12 +91,12 @@ def commands(page):
     return [words[1:] for words in lines if words[:1] == ["dabench"]]
 
 
-def test_the_page_on_adding_a_method_works_from_top_to_bottom(cli, install, in_process):
+def test_the_page_on_adding_a_method_works_from_top_to_bottom(inline_cli, install):
     method, script, test = examples("plugins.md", "python")
     Path("mine.py").write_text(method)
     Path("grid.yaml").write_text(examples("plugins.md", "yaml")[0])
     for arguments in commands("plugins.md"):
-        cli(*arguments)
+        inline_cli(*arguments)
         if arguments[0] == "new":  # tests/test_scaffold.py does this with pip
             copytree("my-method/src/dabench_my_method", install("dabench_my_method"), dirs_exist_ok=True)
             grid = Path("site/dabench_my_method/grid.yaml")
@@ -110,17 +110,17 @@ def test_the_page_on_adding_a_method_works_from_top_to_bottom(cli, install, in_p
     exec(test + "test_my_method()", {})
 
 
-def test_the_page_on_own_data_works_from_top_to_bottom(cli, capsys, in_process):
+def test_the_page_on_own_data_works_from_top_to_bottom(inline_cli, capsys):
     make_files, in_python = examples("own-data.md", "python")
     exec(make_files, {})
     (shown,) = examples("own-data.md", "text")
     first, *others = commands("own-data.md")
-    output = cli(*first).stdout
+    output = inline_cli(*first).stdout
     sentences = [line for line in shown.splitlines() if re.match("[A-Z]", line) and not re.search(r"\d", line)]
     assert [line for line in sentences if line not in output] == []
     Path("grid.yaml").write_text(examples("own-data.md", "yaml")[0])
     for arguments in others:
-        cli(*arguments)
+        inline_cli(*arguments)
     assert "helps" in Path("results/grid/index.html").read_text()
     exec(in_python, {})
     assert capsys.readouterr().out.split()[0] in ("bbse", "mlls")
@@ -138,6 +138,6 @@ def test_every_public_name_is_in_the_manual():
 
 def test_every_link_leads_somewhere():
     for page in [*DOCS.glob("*.md"), *DOCS.parent.glob("*.md")]:
-        for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        for file, anchor in re.findall(r"\]\((?!http)([\w/-]+\.md)?#?([\w-]*)\)", page.read_text("utf-8")):
             headings = re.findall(r"^#+ (.*)", (page.parent / file if file else page).read_text("utf-8"), re.MULTILINE)
             assert anchor in {"", *(re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings)}, page

@@ -33,7 +33,7 @@ methods:
     ],
     ids=["exponent", "count", "order", "underscore", "capitals", "windows", "utf-16"],
 )
-def test_a_grid_as_people_type_it_gives_the_same_runs(lab, content):
+def test_a_grid_as_people_type_it_gives_the_same_runs(lab, in_process, content):
     Path("clean.yaml").write_text(CLEAN)
     Path("typed.yaml").write_bytes(content)
     dabench.run("clean.yaml", "out")
@@ -97,7 +97,7 @@ def test_a_bad_file_is_refused_with_its_cause(text, message):
         (lab_grid(seeds=100_000, tasks=["blobs"] * 6), "1,200,000 runs"),
     ],
 )
-def test_a_bad_grid_is_refused_before_anything_is_written(lab, grid, message):
+def test_a_bad_grid_is_refused_before_anything_is_written(lab, in_process, grid, message):
     with pytest.raises(InputError, match=re.escape(message)):
         dabench.run(grid, "out")
     assert not Path("out").exists()

@@ -42,7 +42,7 @@ def test_every_criterion_chooses_from_one_fit_and_shows_its_regret(cli):
     assert "source-validation chose [amount=0] x3" in output
 
 
-def test_another_default_criterion_trains_and_judges_nothing():
+def test_another_default_criterion_trains_and_judges_nothing(in_process):
     dabench.run(lab_grid("source-only", SEARCH), "out")
     before = record_times("out")
     rows = selections(dabench.run(lab_grid("source-only", SEARCH, selection="Information_Maximisation"), "out"))
@@ -65,7 +65,7 @@ def test_a_new_or_edited_criterion_needs_no_training_and_a_broken_one_costs_only
     assert len(record_times("out")) == 12
 
 
-def test_a_collapsed_candidate_is_passed_over_or_else_flagged():
+def test_a_collapsed_candidate_is_passed_over_or_else_flagged(in_process):
     # The candidates tie on the source, and a tie goes to the default, which collapses.
     grid = lab_grid({"name": "one-sided", "params": {"push": [50, 0]}}, tasks={"dataset": "blobs", "shift": 0})
     assert set(selections(dabench.run(grid, "out"), "one-sided").params) == {'{"push":0.0}'}
@@ -90,7 +90,7 @@ def test_rows_chosen_by_different_criteria_are_not_ranked_together():
         dabench.run(lab_grid(selection="devv"), "out")
 
 
-def test_criteria_judge_images_sparse_rows_other_columns_and_regression(real_data):
+def test_criteria_judge_images_sparse_rows_other_columns_and_regression(real_data, in_process):
     tasks = [
         "font-digits",
         {"dataset": "amazon-reviews", "source": "books", "target": "dvd"},

@@ -48,8 +48,8 @@ def _of_numbers(source: np.ndarray, target: np.ndarray) -> tuple[float, str]:
     if abs(gaps[0] - gaps[1]) > distance / 2 or not (len(ours) and len(theirs)):
         return distance, f"missing in {gaps[0]:.0%} of rows, then {gaps[1]:.0%}"
     moments = np.array([(x.mean(dtype=np.float64), x.std(dtype=np.float64)) for x in (ours, theirs)])
-    digits = max(0, 2 - int(np.floor(np.log10(moments[:, 1].max() or 1))))
-    before, after = (f"{mean:z,.{digits}f} ± {spread:,.{digits}f}" for mean, spread in moments)
+    places = max(0, 2 - int(np.floor(np.log10(moments[:, 1].max() or 1))))
+    before, after = (f"{mean:z,.{places}f} ± {spread:,.{places}f}" for mean, spread in moments)
     return distance, f"{before}, then {after}"
 
 

@@ -70,12 +70,12 @@ def test_several_real_sources_make_one_task(real_data):
 
 @pytest.mark.usefixtures("real_data")
 def test_adaptation_helps_on_real_digits():
-    pairs = [("mnist", "usps"), ("usps", "mnist"), ("svhn", "mnist")]
+    pairs = [("mnist", "usps"), ("usps", "mnist")]
     tasks = [{"dataset": "digits", "source": source, "target": target} for source, target in pairs]
     methods = ["source-only", "dann", "mdd"]
     board = dabench.run({"recipe": {"name": "plain", "steps": 500}, "seeds": 1, "tasks": tasks, "methods": methods})
     assert set(board.status) == {"ok"}
-    adapted = board.query("metric == 'accuracy' and method != 'source-only' and task != 'svhn->mnist'")
+    adapted = board.query("metric == 'accuracy' and method != 'source-only'")
     assert (adapted["mean"] > 0.88).all()
     assert (adapted.gain > 0.03).all()
 

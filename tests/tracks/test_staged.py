@@ -2,6 +2,7 @@
 
 import uuid
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -69,15 +70,16 @@ def test_an_update_for_a_stranger_is_named():
         run(Careless())
 
 
-def test_the_source_model_is_trained_once_and_charged_to_every_method(trained):
-    cache = uuid.uuid4().hex
+def test_the_source_model_is_trained_once_and_charged_to_every_method(trained, monkeypatch):
+    cache, clock = uuid.uuid4().hex, SimpleNamespace(perf_counter=lambda: 100 * len(trained))
+    monkeypatch.setattr("dabench.stages.time", clock)
     baseline, first = run(plugin("method", "source-only")(), cache=cache)
     unchanged, second = run(plugin("method", "adabn")(test_statistics="training"), cache=cache)
     _, third = run(plugin("method", "shot")(steps=0.5), cache=cache)
     assert trained == ["Supervised", "SHOT"]
     np.testing.assert_array_equal(baseline, unchanged)
     assert (first.steps, second.steps, third.steps) == (20, 20, 30)
-    assert second.borrowed_seconds > 0
+    assert (first.borrowed_seconds, second.borrowed_seconds) == (0, 100)
 
 
 def test_other_steps_or_rows_changed_in_place_are_not_served_from_the_cache():

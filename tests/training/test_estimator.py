@@ -65,14 +65,14 @@ def test_resampling_draws_each_row_about_its_weight(weights, seed):
         ({"estimator": "pathlib.Path"}, "not a scikit-learn estimator"),
     ],
 )
-def test_a_bad_estimator_is_refused_before_any_run(options, message):
+def test_a_bad_estimator_is_refused_before_any_run(options, message, in_process):
     with pytest.raises(InputError, match=message):
         dabench.run(
             {"recipe": {"name": "sklearn", **options}, "tasks": "rotated-moons", "methods": "kmm"}, dry_run=True
         )
 
 
-def test_an_estimators_options_show_in_the_recipes_name():
+def test_an_estimators_options_show_in_the_recipes_name(in_process):
     recipe = {"name": "sklearn", "estimator": "SVC", "options": {"C": 3}}
     board = dabench.run({"recipe": recipe, "seeds": 1, "tasks": "rotated-moons", "methods": "kmm"})
     assert (set(board.recipe), set(board.status)) == ({"sklearn[estimator=SVC,options=[C=3]]"}, {"ok"})
