@@ -53,6 +53,7 @@ PUBLIC_MODULES = {
     "dabench.training.adversarial": ("domain_loss", "reverse_gradient", "warmup"),
     "dabench.training.augment": ("random_affine",),
     "dabench.training.batch_norm": ("frozen",),
+    "dabench.training.distributed": ("mean_over_ranks", "whole_batch"),
     "dabench.training.estimator": ("EstimatorRecipe",),
     "dabench.training.layers": (
         "Backbone",
@@ -151,6 +152,8 @@ if TYPE_CHECKING:
     from dabench.training.adversarial import warmup as warmup
     from dabench.training.augment import random_affine as random_affine
     from dabench.training.batch_norm import frozen as frozen
+    from dabench.training.distributed import mean_over_ranks as mean_over_ranks
+    from dabench.training.distributed import whole_batch as whole_batch
     from dabench.training.estimator import EstimatorRecipe as EstimatorRecipe
     from dabench.training.layers import Backbone as Backbone
     from dabench.training.layers import FlattenChannelsLast as FlattenChannelsLast

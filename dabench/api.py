@@ -6,8 +6,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import asdict, dataclass, fields
-from itertools import product
+from dataclasses import asdict, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +17,7 @@ from dabench.debugging import ScoreLine, debug_run
 from dabench.engines import create_engine
 from dabench.engines.base import Engine
 from dabench.engines.foreground import ForegroundEngine
+from dabench.engines.options import EngineOptions
 from dabench.errors import InputError
 from dabench.grid import (
     GridFile,
@@ -30,13 +30,13 @@ from dabench.grid import (
     with_plugin_files,
 )
 from dabench.hashing import canonical
-from dabench.judge import judge_rows
+from dabench.jobs import Job, PreviewLine
 from dabench.loose.session import Loose, with_plugins
 from dabench.planner import Plan, plan
-from dabench.progress import GridProgress
 from dabench.registry import Registry
 from dabench.rows import Manifest, merge_rows
 from dabench.runs import Record
+from dabench.shards import Shard
 from dabench.store import Store
 
 if TYPE_CHECKING:
@@ -46,62 +46,8 @@ Folder = str | os.PathLike[str]
 RESULTS = Path("results")
 
 
-@dataclass(frozen=True)
-class PreviewLine:
-    """What running would do for one row, in numbers of runs."""
-
-    task: str
-    recipe: str
-    method: str
-    new: int
-    retry: int
-    cached: int
-    skipped: int
-    reason: str
-
-
-@dataclass(frozen=True)
-class Job:
-    """Validated grids and the folder they go to."""
-
-    files: Sequence[GridFile]
-    plan: Plan
-    store: Store
-    engine: Engine
-
-    def preview(self) -> list[PreviewLine]:
-        lines = []
-        for row in self.plan.manifest.rows:
-            states = ["cached" if row.is_borrowed else self._state(run_id) for run_id in row.run_ids]
-            new, retry, cached = map(states.count, ("new", "retry", "cached"))
-            skipped = len(row.runs) * len(row.candidates) if row.skipped else 0
-            key = row.key
-            lines.append(PreviewLine(key.task, key.recipe, key.method, new, retry, cached, skipped, row.skipped))
-        return lines
-
-    def execute(self, quiet: bool = False) -> Board:
-        with self.store.writing(self.plan.manifest):
-            for record in self.plan.borrowed:
-                self.store.save(record)
-            runs = [run for run in self.plan.runs if self._state(run.id) != "cached"]
-            try:
-                with GridProgress(len(runs), len(self.plan.runs) - len(runs), quiet) as progress:
-                    for record in self.engine.execute(runs, progress.advance) if runs else ():
-                        self.store.save(record)
-                        progress.finish(record)
-                judge_rows(self.plan.manifest.rows, self.store, self.engine)
-            except KeyboardInterrupt:
-                self.engine.close()
-                self._write_board()  # of what did finish, in place of an earlier grid's
-                raise
-            return self._write_board()
-
-    def _write_board(self) -> Board:
-        return write_board(self.store, self.plan.manifest, [file.path for file in self.files if file.path])
-
-    def _state(self, run_id: str) -> str:
-        record = self.store.record(run_id)
-        return "new" if record is None else "cached" if record.is_final else "retry"
+def start_engine(name: str, options: EngineOptions, debug: bool) -> Engine:
+    return ForegroundEngine(options) if debug else create_engine(name, options)
 
 
 @contextmanager
@@ -112,6 +58,7 @@ def prepare(
     plugins: Sequence[Loose] = (),
     methods: Sequence[Any] = (),
     rerun: bool = False,
+    shard: str | None = None,
 ) -> Iterator[list[Job]]:
     """Validate every grid before any runs. With `out` they share one board; without, each has its own folder."""
     if not grids:
@@ -120,7 +67,8 @@ def prepare(
     added, classes = read_methods(methods, installed)
     paths = [Path(each).expanduser() for each in plugins if not isinstance(each, type)]
     files = [with_plugin_files(read_grid(grid, installed), paths) for grid in grids]
-    by_folder = _by_folder(files, out, added)
+    part = None if shard is None else Shard.parse(shard)
+    by_folder = _by_folder(files, out, added, part)
     if rerun and not any(file.is_board for file in files):
         raise InputError("`rerun` applies only where the grid is a published board's folder")
     loose = [*plugins, *classes, *(each for file in files for each in file.classes)]
@@ -134,10 +82,12 @@ def prepare(
 
             return plan_against(files[0], added, rerun, folder, registry, engine)
 
-        yield [Job(files, plan_of(folder, files), Store(folder), engine) for folder, files in by_folder.items()]
+        yield [Job(files, plan_of(folder, files), Store(folder), engine, part) for folder, files in by_folder.items()]
 
 
-def _by_folder(files: list[GridFile], out: Folder | None, added: Sequence[MethodEntry]) -> dict[Path, list[GridFile]]:
+def _by_folder(
+    files: list[GridFile], out: Folder | None, added: Sequence[MethodEntry], shard: Shard | None
+) -> dict[Path, list[GridFile]]:
     by_folder: dict[Path, list[GridFile]] = {}
     for file in files:
         if file.is_board and not added:
@@ -145,6 +95,7 @@ def _by_folder(files: list[GridFile], out: Folder | None, added: Sequence[Method
                 f"{file.label} is a board. Name a method to compare with it (--method), or run its grid.yaml"
             )
         name = "+".join([file.name, *(re.sub(r"[^\w-]", "-", entry.row) for entry in added if file.is_board)])
+        name += f"-{shard}" if shard else ""
         by_folder.setdefault(RESULTS / name if out is None else Path(out).expanduser(), []).append(file)
     for folder, shared in by_folder.items():
         Store(folder).check_ownership()
@@ -164,7 +115,8 @@ def rebuild(folders: Sequence[Folder], out: Folder | None) -> tuple[Board, Path]
     merged = Manifest(grids=list(grids.values()), rows=merge_rows(row for each in manifests for row in each.rows))
     others = [store for store in stores if store.folder.resolve() != target.folder.resolve()]
     with target.writing(merged):
-        for store, run_id in product(others, (run_id for row in merged.rows for run_id in row.run_ids)):
+        wanted = {run_id for row in merged.rows for run_id in row.run_ids}
+        for store, run_id in [(other, run_id) for other in others for run_id in other.ids() & wanted]:
             kept = target.record(run_id)
             if (record := store.record(run_id)) and (kept is None or _completeness(record) > _completeness(kept)):
                 target.save(record)
@@ -182,12 +134,19 @@ def run(
     methods: Any = (),
     plugins: Loose | Sequence[Loose] = (),
     rerun: bool = False,
-    jobs: int | None = None,
-    devices: str = "auto",
-    engine: str = "local",
     dry_run: bool = False,
     debug: bool = False,
     quiet: bool = False,
+    jobs: int | None = None,
+    devices: str = "auto",
+    runs_per_gpu: int | None = None,
+    timeout: float | None = None,
+    checkpoint_every: float | None = None,
+    log: str | None = None,
+    engine: str = "local",
+    address: str | None = None,
+    slurm: Mapping[str, Any] | None = None,
+    shard: str | None = None,
 ) -> pd.DataFrame:
     """Run whatever a grid still lacks, write its files and return the rows of `leaderboard.csv`.
 
@@ -200,12 +159,13 @@ def run(
     one run takes place in this process and raises what it raises; the result is its scores, and nothing is written.
     """
     grids = [grid] if isinstance(grid, str | os.PathLike | Mapping) else grid
-    started = ForegroundEngine(devices=devices) if debug else create_engine(engine, jobs, devices)
-    with prepare(grids, out, started, listed(plugins), listed(methods), rerun) as prepared:
+    options = EngineOptions(jobs, devices, runs_per_gpu, timeout, checkpoint_every, log, address, slurm or {})
+    started = start_engine(engine, options, debug)
+    with prepare(grids, out, started, listed(plugins), listed(methods), rerun, shard) as prepared:
         if dry_run:
             return as_frame(PreviewLine, [line for job in prepared for line in job.preview()])
-        if isinstance(started, ForegroundEngine) and debug:
-            return as_frame(ScoreLine, debug_run(prepared[0].plan, prepared[0].store, started.device, quiet))
+        if debug:
+            return as_frame(ScoreLine, debug_run(prepared[0], quiet))
         return as_frame(BoardLine, [line for job in prepared for line in job.execute(quiet).lines])
 
 

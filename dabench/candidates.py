@@ -9,6 +9,7 @@ from dabench.errors import InputError, explain
 from dabench.hashing import canonical
 from dabench.names import match_keys
 from dabench.params import declarations
+from dabench.training.recipe import ONE_DEVICE
 
 MAX_CANDIDATES = 10_000
 
@@ -60,4 +61,5 @@ def expand(
     instances = [plugin(**dict(zip(axes, values, strict=True))) for values in product(*axes.values())]
     distinct = {(len(instance.overrides), canonical(instance.params)): instance.params for instance in instances}
     needs = {need for instance in instances for need in getattr(instance, "extra_needs", ())}
+    needs |= {ONE_DEVICE for instance in instances if not getattr(instance, "supports_ddp", True)}
     return [distinct[key] for key in sorted(distinct)], sorted(needs)

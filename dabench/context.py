@@ -6,7 +6,7 @@ import random
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,6 +15,8 @@ from dabench.hashing import digest
 
 if TYPE_CHECKING:
     from dabench.training.recipe import Recipe
+
+CHECKPOINT_SECONDS = 30.0
 
 
 @dataclass
@@ -34,9 +36,17 @@ class Context:
     method: str = ""
     """Identifies the method's class and code, for stages that only its own runs share."""
     borrowed_seconds: float = 0.0
-    """What cached stages cost when they were computed."""
+    """What cached and resumed stages cost when they were computed."""
+    checkpoint_seconds: float = CHECKPOINT_SECONDS
+    log: Callable[[Mapping[str, float], int], None] = lambda values, step: None
+    """Adds a point to the training curves, if the user asked for them."""
     helpers: Mapping[str, Context] = field(default_factory=dict)
     """Those of the track's further recipes, by role."""
+
+    def helping(self, role: str, seed: int) -> Context:
+        """A helper's context, which trains and reports where this one does."""
+        shared = ("device", "report", "checkpoint_seconds")
+        return replace(self.helpers[role], seed=seed, **{name: getattr(self, name) for name in shared})
 
     def seed_for(self, purpose: str) -> int:
         return derived_seed(self.seed, purpose)

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from dabench import runner
+from dabench.engines.foreground import ForegroundEngine
 from dabench.errors import InputError
+from dabench.jobs import Job
 from dabench.planner import Plan
 from dabench.registry import Registry
 from dabench.rows import Manifest, Row
@@ -19,12 +21,13 @@ class ScoreLine:
     value: float
 
 
-def debug_run(plan: Plan, store: Store, device: str, quiet: bool = False) -> list[ScoreLine]:
+def debug_run(job: Job, quiet: bool = False) -> list[ScoreLine]:
     """Without the stage cache, so that no breakpoint is passed over."""
-    run = _likeliest_culprit(plan, store)
+    assert isinstance(job.engine, ForegroundEngine)
+    run, device = _likeliest_culprit(job.plan, job.store), job.engine.device
     if not quiet:
         print(f"Running {run}, with {run.method.params or 'no params'}", file=sys.stderr)
-    record = runner.attempt(run, device, lambda fraction: None, caches_stages=False)
+    record = runner.attempt(run, runner.Assignment(devices=(device,)), lambda fraction: None, caches_stages=False)
     return [ScoreLine(*score) for score in record.scores.items()]
 
 

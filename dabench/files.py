@@ -24,6 +24,12 @@ def check_ownership(folder: Path, names: Iterable[str], ours: Container[str]) ->
         )
 
 
+def remove_partials(folder: Path) -> None:
+    """What `write_atomically` leaves when its process is killed."""
+    for path in folder.glob(f".*.{'[0-9a-f]' * 32}.partial"):
+        path.unlink(missing_ok=True)
+
+
 def write_atomically(path: Path, content: str | bytes) -> None:
     """After a crash the file is whole, old or new."""
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -34,5 +40,7 @@ def write_atomically(path: Path, content: str | bytes) -> None:
             file.flush()
             os.fsync(file.fileno())
         partial.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         partial.unlink(missing_ok=True)

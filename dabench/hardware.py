@@ -15,6 +15,7 @@ class Hardware(TypedDict):
     cpu_bf16: bool
     gpu_bf16: list[bool]
     """One entry for each visible GPU."""
+    mps: bool
 
 
 def probe() -> Hardware:
@@ -26,6 +27,7 @@ def probe() -> Hardware:
     return Hardware(
         cpu_bf16=bool(cpu.get("avx512_bf16") or cpu.get("amx_bf16")),
         gpu_bf16=[torch.cuda.get_device_capability(gpu) >= (8, 0) for gpu in gpus],
+        mps=torch.backends.mps.is_available(),
     )
 
 
@@ -48,7 +50,7 @@ def provenance(device: str, precision: str) -> dict[str, Any]:
         "system": f"{platform.system()} {platform.machine()}",
         "packages": _versions(),
         "processor": _processor(),
-        "device": torch.cuda.get_device_name(device) if torch and device.startswith("cuda") else "cpu",
+        "device": torch.cuda.get_device_name(device) if torch and device.startswith("cuda") else device,
         "precision": precision,
         "threads": torch.get_num_threads() if torch else 1,
     }

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from dabench import __version__
@@ -18,5 +19,6 @@ def remembered(key: Any, compute: Callable[[], T]) -> T:
         return json.loads(path.read_bytes())
     except (OSError, ValueError):
         answer = compute()
-        write_atomically(path, json.dumps(answer))
+        with suppress(OSError):  # as on a full disk
+            write_atomically(path, json.dumps(answer))
         return answer

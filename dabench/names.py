@@ -18,6 +18,11 @@ def hyphenated(name: str) -> str:
     return fold(re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "-", name))
 
 
+def slug(text: str, length: int = 120) -> str:
+    """Safe in any file's name."""
+    return "-".join(re.findall(r"[A-Za-z0-9]+", text))[:length]
+
+
 def match_name(name: object, known: Iterable[str], what: str) -> str:
     """The known name that `name` spells, or an error with the nearest one."""
     by_fold = {fold(option): option for option in known}

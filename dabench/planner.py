@@ -79,7 +79,10 @@ class _Expansion:
                 precision=recipe.recipe.choose_precision(bf16_is_native),
                 parts={"track": task.track, "dataset": task.part, "recipe": recipe.part},
                 helpers=task.helpers,
+                ranks=recipe.recipe.ranks,
             )
+            with within(f"recipe {recipe.name!r}"):
+                resolver.engine.check_ranks(setting.ranks)
             self.settings[setting.id] = setting
             criterion = selection.get("selection") or resolver.track.selection or recipe.recipe.selection
             for method in methods:
@@ -108,7 +111,7 @@ class _Expansion:
         key = RowKey(self.resolver.track_spec.name, task.spec.name, task.name, recipe.name, method.label)
         if key in self.rows:
             raise InputError(f"two entries give the row {key}. Remove one, or give a method its own `label`")
-        traits = task.traits | recipe.recipe.traits
+        traits = task.traits | recipe.recipe.all_traits
         skipped = unmet_needs([*recipe.specs, method.spec], traits, task.withheld)
         is_searched = len(method.candidates) > 1 and not skipped
         ids: dict[int, list[str]] = {seed: [] for seed in self.grid.seeds}

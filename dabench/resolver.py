@@ -175,8 +175,10 @@ class Resolver:
             resolved = self.recipe(
                 Choice(name=helper.recipe, options=dict(helper.options)), helper.traits, helper.defaults
             )
+            if resolved.recipe.ranks > 1:
+                raise InputError("it trains on the devices of the grid's own recipe; set `devices` there")
             needs = [*helper.needs, *(need for spec in resolved.specs for need in spec.needs)]
-            if unmet := [need for need in needs if need not in helper.traits | resolved.recipe.traits]:
+            if unmet := [need for need in needs if need not in helper.traits | resolved.recipe.all_traits]:
                 raise InputError(f"the recipe {resolved.name!r} cannot serve, since this needs {unmet[0]}")
         return resolved.part
 

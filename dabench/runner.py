@@ -1,26 +1,56 @@
 """Executes one run in this process. Every engine ends up here."""
 
 import math
+import re
 import time
 import traceback
 from collections.abc import Callable, Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass
 from functools import cache, lru_cache, partial
+from pathlib import Path
 from typing import Any
 
-from dabench import source
-from dabench.context import Context
+from dabench import checkpoints, ranks, source
+from dabench.context import CHECKPOINT_SECONDS, Context
 from dabench.errors import DivergedError, InputError, explain
 from dabench.hardware import provenance
 from dabench.hashing import digest
+from dabench.names import slug
 from dabench.runs import Part, Record, Run, encode_array
 from dabench.tracks.base import Task, Track
 
+OUT_OF_MEMORY = re.compile("out of memory|can't allocate memory|ALLOC_FAILED", re.IGNORECASE)
 
-def execute(run: Run, device: str, report: Callable[[float], None]) -> Record:
+_shipped: dict[str, bytes] = {}
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """Where and how a process does its part of a run."""
+
+    checkpoint_seconds: float = CHECKPOINT_SECONDS
+    logger: str | None = None
+    curves: Path = Path()
+    devices: tuple[str, ...] = ("cpu",)
+    """One for each rank."""
+    rank: int = 0
+    rendezvous: str = ""
+    task: bytes = b""
+    """From the driver, for a machine that lacks its files. It serves the following runs too."""
+
+
+def execute(run: Run, assignment: Assignment, report: Callable[[float], None]) -> Record:
     """Whatever a plugin raises becomes the record's status."""
-    started = time.perf_counter()
+    started, device = time.perf_counter(), assignment.devices[assignment.rank]
+    if assignment.task:
+        _shipped.clear()
+        _shipped[run.setting.data] = assignment.task
     try:
-        return attempt(run, device, report)
+        with ranks.joined(assignment.rank, assignment.devices, assignment.rendezvous):
+            key = digest(run.id, device.partition(":")[0], len(assignment.devices))
+            with checkpoints.scope(key):
+                return attempt(run, assignment, report)
     except (Exception, SystemExit) as error:  # Lightning turns SIGTERM into SystemExit
         return Record(
             id=run.id,
@@ -28,23 +58,32 @@ def execute(run: Run, device: str, report: Callable[[float], None]) -> Record:
             status="diverged" if isinstance(error, DivergedError) else "failed",
             reason=explain(error),
             traceback=traceback.format_exc(),
+            is_out_of_memory=isinstance(error, MemoryError) or bool(OUT_OF_MEMORY.search(str(error))),
             seconds=time.perf_counter() - started,
             provenance=provenance(device, run.setting.precision),
         )
 
 
-def attempt(run: Run, device: str, report: Callable[[float], None], caches_stages: bool = True) -> Record:
+def attempt(run: Run, assignment: Assignment, report: Callable[[float], None], caches_stages: bool = True) -> Record:
     """The record of a run that succeeds."""
     track, task, context = set_up(run)
-    context.device, context.report = device if context.recipe.uses_gpu else "cpu", report
+    context.device = assignment.devices[assignment.rank] if context.recipe.uses_gpu else "cpu"
+    context.report, context.checkpoint_seconds = report, assignment.checkpoint_seconds
     context.setting *= caches_stages
     context.recipe.warm_up()
     method_class = class_of(run.method)
-    context.seed_global_generators("global")
+    with ExitStack() as stack:
+        if assignment.logger and not assignment.rank and "network" in context.recipe.traits:
+            from dabench.training.curves import logging_to
 
-    started = time.perf_counter()
-    outcome = track.evaluate(task, method_class(**run.method.params), run.privileged, context)
-    seconds = time.perf_counter() - started + context.borrowed_seconds
+            context.log = stack.enter_context(
+                logging_to(assignment.logger, assignment.curves / f"{slug(str(run))}-{run.id}")
+            )
+        context.seed_global_generators("global")
+        report(0.0)
+        started = time.perf_counter()
+        outcome = track.evaluate(task, method_class(**run.method.params), run.privileged, context)
+        seconds = time.perf_counter() - started + context.borrowed_seconds
     if not all(map(math.isfinite, [*outcome.scores.values(), *outcome.criteria.values()])):
         raise DivergedError("a score is not finite")
     return Record(
@@ -67,7 +106,7 @@ def set_up(run: Run) -> tuple[Track[Any], Task, Context]:
     context = make_context(
         parts["recipe"], run.method, setting.helpers, run.seed, setting.precision, parts["track"].code
     )
-    return _maker(parts["track"])(), _task(parts["dataset"].model_dump_json(), setting.data), context
+    return _maker(parts["track"])(), built_task(parts["dataset"].model_dump_json(), setting.data), context
 
 
 def make_context(
@@ -102,12 +141,16 @@ def class_of(part: Part) -> Any:
 def _load(name: str, target: str, planned: str) -> Any:
     plugin, code = source.load(target)
     if code != planned and source.is_reusable(planned):
-        raise InputError(f"the source of {name!r} changed while the grid was running; run it again")
+        raise InputError(f"the source of {name!r} changed while the grid was running, or differs on this node")
     return plugin
 
 
 @lru_cache(maxsize=4)
-def _task(dataset_json: str, fingerprint: str) -> Task:
+def built_task(dataset_json: str, fingerprint: str) -> Task:
+    if fingerprint in _shipped:
+        import cloudpickle
+
+        return cloudpickle.loads(_shipped[fingerprint])
     part = Part.model_validate_json(dataset_json)
     task: Task = _maker(part)().build()
     if task.fingerprint != fingerprint:

@@ -33,6 +33,10 @@ class Part(Frozen):
     parts: dict[str, "Part"] = {}
     """The plugins that its params name, by kind."""
 
+    @cached_property
+    def id(self) -> str:
+        return digest(self.model_dump())
+
 
 class Setting(Frozen):
     """What all the runs that are ranked together share."""
@@ -44,6 +48,8 @@ class Setting(Frozen):
     """The track, dataset and recipe, by kind."""
     helpers: dict[str, Part] = {}
     """The further recipes that the track trains with, by role."""
+    ranks: int = 1
+    """How many processes share each run."""
 
     @cached_property
     def id(self) -> str:
@@ -61,7 +67,12 @@ class Run(Frozen):
 
     @cached_property
     def id(self) -> str:
-        return digest(self.setting.id, self.method.model_dump(), self.privileged, self.seed)
+        return digest(self.setting.id, self.method.id, self.privileged, self.seed)
+
+    @property
+    def kind(self) -> str:
+        """Shared by the runs that differ only in their seed."""
+        return self.setting.id + self.method.id
 
     def __str__(self) -> str:
         return f"{self.method.name} on {self.setting.task}, seed {self.seed}"
@@ -88,6 +99,7 @@ class Record(Frozen):
     status: Literal["ok", "failed", "diverged", "timeout"]
     reason: str = ""
     traceback: str = ""
+    is_out_of_memory: bool = False
     seconds: float = 0.0
     steps: int = 0
     scores: dict[str, float] = {}

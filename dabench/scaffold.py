@@ -20,7 +20,7 @@ MAX_NAME = 50
 def write_package(name: str, track: str, kind: str, parent: Path) -> list[Path]:
     """Into the new or empty folder `name`. Returns its files."""
     if not NAME.fullmatch(name) or len(name) > MAX_NAME:
-        raise InputError(f"the name must be at most {MAX_NAME} letters, digits and single dashes, such as my-{kind}")
+        raise InputError(f"the name must be at most {MAX_NAME} letters, numerals and single dashes, such as my-{kind}")
     registry, kind, folder = Registry(), match_name(kind, KINDS, "kind"), parent / name
     track = registry.get("track", track).name
     package = "dabench_" + hyphenated(name).replace("-", "_")

@@ -96,6 +96,11 @@ def refresh(target: str) -> str:
     return _hash(sources)
 
 
+def origin_of(module: str) -> str:
+    """Its file, without importing it."""
+    return ((spec := _locate(module)) and spec.origin) or ""
+
+
 def is_reusable(code: str) -> bool:
     return not code.startswith("unreadable-")
 

@@ -6,10 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from dabench import checkpoints
 from dabench.context import Context
-from dabench.data.arrays import argument_key, code_key, stored_arrays
+from dabench.data.arrays import argument_key, code_key, open_arrays, stored_arrays
 from dabench.hashing import digest
+from dabench.ranks import from_each_rank, team
 
+FOLDER = "stages"
 COST = "seconds and steps"
 Compute = Callable[..., Mapping[str, np.ndarray]]
 
@@ -26,13 +29,21 @@ def _cached(compute: Compute, context: Context, *arguments: Any) -> dict[str, np
 
     def compute_with_cost() -> dict[str, np.ndarray]:
         started = time.perf_counter()
-        arrays = dict(compute(context, *arguments))
+        with checkpoints.scope(key):
+            arrays = dict(compute(context, *arguments))
         seconds = time.perf_counter() - started + context.borrowed_seconds - borrowed_before  # stages may nest
         return arrays | {COST: np.array([seconds, context.steps - steps_before])}
 
     inputs = list(map(argument_key, arguments))
-    key = digest(code_key(compute), context.setting, context.seed, context.device.partition(":")[0], inputs)
-    arrays = stored_arrays(key, compute_with_cost)
+    devices = context.device.partition(":")[0], team.size
+    key = digest(code_key(compute), context.setting, context.seed, devices, inputs)
+    if team.size == 1:
+        arrays = stored_arrays(FOLDER, key, compute_with_cost)
+    elif all(from_each_rank((found := open_arrays(FOLDER, key)) is not None)):
+        arrays = found or {}
+    else:  # all ranks must compute it, so none may wait for a lock
+        arrays = compute_with_cost()
+        stored_arrays(FOLDER, key, arrays.copy)
     seconds, steps = arrays.pop(COST)
     context.steps = steps_before + int(steps)
     # Waiting for another worker is no cost.

@@ -1,6 +1,7 @@
 """An output folder: its manifest, one file for each record, and the board's files."""
 
 import json
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,7 +11,7 @@ from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
 from dabench.errors import InputError
-from dabench.files import check_ownership, write_atomically
+from dabench.files import check_ownership, remove_partials, write_atomically
 from dabench.rows import Manifest
 from dabench.runs import FORMAT, Record
 
@@ -22,7 +23,7 @@ Stored = TypeVar("Stored", Manifest, Record)
 
 class Store:
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
+        self.folder, self.curves, self._records = folder, folder.absolute() / "curves", folder / "records"
 
     def check_ownership(self) -> None:
         is_ours = (self.folder / MANIFEST).exists()
@@ -41,6 +42,8 @@ class Store:
         except Timeout:
             raise InputError(f"another dabench is writing to {self.folder}. Wait, or choose another folder") from None
         try:
+            for folder in (self.folder, self._records):
+                remove_partials(folder)
             write_atomically(self.folder / MANIFEST, manifest.model_dump_json())
             yield
         finally:
@@ -59,11 +62,22 @@ class Store:
         record = _read(self._path(run_id), Record)
         return record if record and record.id == run_id else None
 
+    def summary(self, run_id: str) -> Record | None:
+        return self.record(run_id)
+
     def save(self, record: Record) -> None:
         write_atomically(self._path(record.id), record.model_dump_json(indent=1))
 
+    def discard(self, run_id: str) -> None:
+        self._path(run_id).unlink(missing_ok=True)
+
+    def ids(self) -> set[str]:
+        """Of the files that are there, whole or not."""
+        names = os.listdir(self._records) if self._records.is_dir() else ()  # noqa: PTH208 (far faster)
+        return {name.removesuffix(".json") for name in names}
+
     def _path(self, run_id: str) -> Path:
-        return self.folder / "records" / f"{run_id}.json"
+        return self._records / f"{run_id}.json"
 
 
 def _read(path: Path, model: type[Stored]) -> Stored | None:

@@ -13,7 +13,6 @@ from dabench import libraries
 from dabench.cli import app
 from dabench.data.catalogue import read_catalogue
 from dabench.engines import ENGINES
-from dabench.engines.foreground import ForegroundEngine
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -88,16 +87,9 @@ def lab(install):
     return folder
 
 
-class InProcess(ForegroundEngine):
-    """Saves the workers' imports."""
-
-    bf16_is_native = False
-    device = "cpu"
-
-
 @pytest.fixture
 def in_process(monkeypatch):
-    monkeypatch.setitem(ENGINES, "local", InProcess)
+    monkeypatch.setitem(ENGINES, "local", "helpers:InProcess")
 
 
 @pytest.fixture

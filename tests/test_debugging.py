@@ -36,4 +36,4 @@ def test_on_a_terminal_the_command_stops_in_the_debugger():
     for each in (ours, theirs):
         os.close(each)
     assert (result.returncode, "('seed', 1)" in result.stdout) == (1, True)
-    assert 'faulty.py", line 20, in fit' in result.stderr
+    assert 'in fit\n    Path("mended").resolve()' in result.stderr

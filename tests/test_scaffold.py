@@ -100,8 +100,8 @@ def test_each_template_passes_its_own_test_and_its_grid_runs(track, kind, instal
 @pytest.mark.parametrize(
     ("name", "message"),
     [
-        ("../up", "letters, digits"),
-        ("2fast", "letters, digits"),
+        ("../up", "letters, numerals"),
+        ("2fast", "letters, numerals"),
         ("DANN", "a method called"),
         ("taken", "exists already"),
     ],

@@ -11,12 +11,13 @@ from statistics import fmean
 
 from dabench.api import prepare
 from dabench.engines.local import LocalEngine
+from dabench.engines.options import EngineOptions
 
 FIRST_TUNING_SEED = 100
 
 
 def main(grid: str, out: str) -> None:
-    with prepare([grid], out, LocalEngine()) as (job,):
+    with prepare([grid], out, LocalEngine(EngineOptions())) as (job,):
         if any(run.seed < FIRST_TUNING_SEED for run in job.plan.runs):
             sys.exit(f"tune on seeds {FIRST_TUNING_SEED} and up")
         job.execute(quiet=True)

@@ -19,6 +19,7 @@ from dabench.data.domain import Domain
 from dabench.data.gaps import filled, medians
 from dabench.data.tables import row_blocks
 from dabench.engines import create_engine
+from dabench.engines.options import EngineOptions
 from dabench.errors import InputError
 from dabench.grid import MethodEntry, listed, read_methods
 from dabench.loose.session import Loose, with_plugins
@@ -57,9 +58,9 @@ def compare(
     settings = FileOptions(label=label, **options)
     folder = Path(out).expanduser() if out is not None else RESULTS / "-to-".join(map(_short_name, (source, target)))
     check_folder(folder)
-    added, classes = read_methods([*listed(methods), *[use] * bool(use)], Registry())
-    engine = create_engine("local", jobs, "cpu")
-    with closing(engine), with_plugins([*listed(plugins), *classes], engine) as registry:
+    added, own = read_methods([*listed(methods), *[use] * bool(use)], Registry())
+    engine = create_engine("local", EngineOptions(jobs, "cpu"))
+    with closing(engine), with_plugins([*listed(plugins), *own], engine) as registry:
         resolver = Resolver("adaptation", registry, engine)
         for entry in added:
             resolver.spec("method", entry.name)

@@ -61,7 +61,7 @@ def candidates(
             method = resolver.method(entry)
             if method.spec.privileged or method.candidates[1:]:
                 raise InputError(f"{method.label} is a reference or a search, which a comparison does not take")
-            if unmet := unmet_needs([method.spec], traits | resolved.recipe.traits, {}):
+            if unmet := unmet_needs([method.spec], traits | resolved.recipe.all_traits, {}):
                 refusals[method.label] = unmet
                 continue
             precision = resolved.recipe.choose_precision(

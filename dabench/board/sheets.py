@@ -1,15 +1,14 @@
 """The pictures that runs keep in their records, as files beside the board."""
 
 import io
-import re
 from typing import NamedTuple
 
 from dabench.files import write_atomically
+from dabench.names import slug
 from dabench.rows import RowKey
 from dabench.store import Store
 
 FOLDER = "sheets"
-MAX_NAME = 120
 
 
 class Sheet(NamedTuple):
@@ -20,8 +19,8 @@ class Sheet(NamedTuple):
     @property
     def path(self) -> str:
         """Within the output folder. The id keeps it apart from other runs' files, and from the user's own."""
-        words = re.findall(r"[A-Za-z0-9]+", f"{self.row.task} {self.row.recipe} {self.row.method} seed{self.seed}")
-        return f"{FOLDER}/{'-'.join(words)[:MAX_NAME]}-{self.run_id}.png"
+        name = slug(f"{self.row.task} {self.row.recipe} {self.row.method} seed{self.seed}")
+        return f"{FOLDER}/{name}-{self.run_id}.png"
 
 
 def write_sheet(store: Store, sheet: Sheet) -> None:

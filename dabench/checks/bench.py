@@ -37,7 +37,7 @@ class Bench:
         for sample in (offered := list(resolve_name(track.samples)(frozenset(needs), self.method_class))):
             try:
                 recipe = self._recipe(sample, sample.task, {})
-                traits = sample.track.traits(sample.task) | recipe.recipe.traits
+                traits = sample.track.traits(sample.task) | recipe.recipe.all_traits
                 refusal = unmet_needs([*recipe.specs, self.method.spec], traits, sample.track.withheld(sample.task))
             except InputError as error:
                 refusal = str(error)

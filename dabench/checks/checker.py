@@ -49,7 +49,7 @@ def first_failures(found: Sequence[Finding]) -> list[Finding]:
 
 def findings(plugin: Loose, params: Mapping[str, Any], plugins: Sequence[Loose]) -> list[Finding]:
     is_name = isinstance(plugin, str) and not plugin.lower().endswith(".py")
-    loose, engine = [*plugins, *[plugin] * (not is_name)], ForegroundEngine(devices="cpu")
+    loose, engine = [*plugins, *[plugin] * (not is_name)], ForegroundEngine()
     with own_global_generators(), with_plugins(loose, engine) as registry, TemporaryDirectory() as folder:
         found: list[Finding] = []
         for kind, spec in _named(str(plugin), registry) if is_name else _held_by(plugin, registry):

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from dabench import __version__
-from dabench.cli import authoring, comparing, data, running
+from dabench.cli import authoring, cache, comparing, data, running
 from dabench.cli.options import Plugins
 from dabench.errors import InputError
 
@@ -23,6 +23,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.add_typer(data.app, name="data")
+app.add_typer(cache.app, name="cache")
 
 
 class Kind(StrEnum):

@@ -5,8 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from dabench.cli.options import Plugins
-from dabench.errors import InputError
+from dabench.cli.options import Plugins, key_and_value
 
 
 def new(
@@ -52,7 +51,5 @@ def check(
 def _param(text: str) -> tuple[str, Any]:
     from dabench.yamlfile import read_value
 
-    key, equals, value = text.partition("=")
-    if not equals:
-        raise InputError(f"--param takes KEY=VALUE, not {text!r}")
+    key, value = key_and_value(text, "--param")
     return key, read_value(value)

@@ -1,41 +1,37 @@
 """`dabench compare`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from dabench.cli.options import Jobs, Plugins
-
-
-def _text(metavar: str, explanation: str) -> Any:
-    return typer.Option(metavar=metavar, help=explanation)
+from dabench.cli.options import Jobs, Plugins, option
 
 
 def compare(
     source: Annotated[str, typer.Argument(metavar="SOURCE", help="CSV, TSV, Parquet, NPZ or an image folder.")],
     target: Annotated[str, typer.Argument(metavar="TARGET", help="The same. It needs no labels.")],
-    label: Annotated[str | None, _text("COLUMN", "The column to predict. NPZ files and folders need none.")] = None,
-    out: Annotated[Path | None, _text("DIR", "The output folder. [default: results/SOURCE-to-TARGET]")] = None,
+    label: Annotated[str | None, option("COLUMN", "The column to predict. NPZ files and folders need none.")] = None,
+    out: Annotated[Path | None, option("DIR", "The output folder. [default: results/SOURCE-to-TARGET]")] = None,
     file: Annotated[
-        Path | None, _text("FILE", "One file holds both, and SOURCE and TARGET are values of --domain.")
+        Path | None, option("FILE", "One file holds both, and SOURCE and TARGET are values of --domain.")
     ] = None,
-    domain: Annotated[str | None, _text("COLUMN", "The column of --file that says the domain.")] = None,
+    domain: Annotated[str | None, option("COLUMN", "The column of --file that says the domain.")] = None,
     regression: Annotated[
         bool | None, typer.Option("--regression/--classification", help="[default: told from the labels]")
     ] = None,
-    metric: Annotated[str | None, _text("NAME", "accuracy or balanced_accuracy; rmse or r2.")] = None,
-    ignore: Annotated[list[str] | None, _text("COLUMN", "Leave a column out. May be repeated.")] = None,
-    keep: Annotated[list[str] | None, _text("COLUMN", "Use a column that looks like an identifier.")] = None,
-    categorical: Annotated[list[str] | None, _text("COLUMN", "Take a column's values for categories.")] = None,
-    missing: Annotated[list[str] | None, _text("CELL", "What means a gap, in place of NA, ? and the like.")] = None,
-    decimal: Annotated[str | None, _text("MARK", "point or comma, where the file does not show which.")] = None,
-    size: Annotated[int | None, _text("PIXELS", "The side that a folder's images are resized to.")] = None,
-    recipe: Annotated[str | None, _text("NAME", "The one model to try, such as linear.")] = None,
+    metric: Annotated[str | None, option("NAME", "accuracy or balanced_accuracy; rmse or r2.")] = None,
+    ignore: Annotated[list[str] | None, option("COLUMN", "Leave a column out. May be repeated.")] = None,
+    keep: Annotated[list[str] | None, option("COLUMN", "Use a column that looks like an identifier.")] = None,
+    categorical: Annotated[list[str] | None, option("COLUMN", "Take a column's values for categories.")] = None,
+    missing: Annotated[list[str] | None, option("CELL", "What means a gap, in place of NA, ? and the like.")] = None,
+    decimal: Annotated[str | None, option("MARK", "point or comma, where the file does not show which.")] = None,
+    size: Annotated[int | None, option("PIXELS", "The side that a folder's images are resized to.")] = None,
+    recipe: Annotated[str | None, option("NAME", "The one model to try, such as linear.")] = None,
     methods: Annotated[list[str] | None, typer.Option("--method", metavar="NAME", help="Try this method too.")] = None,
-    use: Annotated[str | None, _text("NAME", "Predict with this method, whatever is recommended.")] = None,
+    use: Annotated[str | None, option("NAME", "Predict with this method, whatever is recommended.")] = None,
     plugins: Plugins = None,
-    seed: Annotated[int, _text("N", "For the folds and the methods.")] = 0,
+    seed: Annotated[int, option("N", "For the folds and the methods.")] = 0,
     jobs: Jobs = None,
 ) -> None:
     """Say how your target differs from your source and which method to use, and predict the target."""

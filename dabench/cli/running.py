@@ -3,12 +3,15 @@
 import sys
 import traceback
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dabench.cli.options import Jobs, Plugins
+from dabench.cli.options import Jobs, Plugins, key_and_value, option
 from dabench.errors import BoardDiffersError, InputError
+
+if TYPE_CHECKING:
+    from dabench.jobs import Job
 
 
 def run(
@@ -16,7 +19,7 @@ def run(
         list[str],
         typer.Argument(metavar="GRID...", help="A built-in grid's name, a YAML file, or a published board's folder."),
     ],
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="The output folder. [default: results/GRID]")] = None,
+    out: Annotated[Path | None, option("DIR", "The output folder. [default: results/GRID]")] = None,
     methods: Annotated[
         list[str] | None,
         typer.Option("--method", metavar="NAME", help="Add a method. On a published board, only it runs."),
@@ -25,42 +28,43 @@ def run(
     rerun: Annotated[
         bool, typer.Option("--rerun", help="Where a published board's data or code differ, run its methods too.")
     ] = False,
-    jobs: Jobs = None,
-    devices: Annotated[str, typer.Option(help="auto, cpu, cuda, or GPU numbers such as 0,1.")] = "auto",
-    engine: Annotated[str, typer.Option(help="Where runs execute.")] = "local",
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what is new, cached or skipped.")] = False,
     debug: Annotated[
         bool, typer.Option("--debug", help="Do one run in this process, for a debugger: the one that failed, or yours.")
     ] = False,
+    jobs: Jobs = None,
+    devices: Annotated[str, option("WHICH", "auto, cpu, cuda, mps, or GPU numbers such as 0,1.")] = "auto",
+    runs_per_gpu: Annotated[int | None, option("N", "[default: up to 4]")] = None,
+    timeout: Annotated[float | None, option("SECONDS", "Stop a run that takes longer.")] = None,
+    checkpoint_every: Annotated[float | None, option("SECONDS", "[default: 30]")] = None,
+    log: Annotated[str | None, option("KIND", "Keep training curves: csv or tensorboard.")] = None,
+    engine: Annotated[str, option("NAME", "local, ray or slurm.")] = "local",
+    address: Annotated[str | None, option("HOST:PORT", "The Ray cluster to join. [default: start one]")] = None,
+    slurm: Annotated[list[str] | None, option("KEY=VALUE", "An option of sbatch. May be repeated.")] = None,
+    shard: Annotated[str | None, option("I/N", "Run only the Ith of N parts of the grid.")] = None,
 ) -> None:
     """Run what a grid still lacks, and write its leaderboard."""
-    from dabench.api import prepare
-    from dabench.cli.tables import show_board, show_preview
+    from dabench.api import prepare, start_engine
+    from dabench.cli.tables import show_preview
     from dabench.debugging import debug_run
-    from dabench.engines import create_engine
-    from dabench.engines.foreground import ForegroundEngine
+    from dabench.engines.options import EngineOptions
+
+    for_sbatch = dict(key_and_value(text, "--slurm") for text in slurm or ())
+    options = EngineOptions(jobs, devices, runs_per_gpu, timeout, checkpoint_every, log, address, for_sbatch)
 
     def work(rerun: bool) -> bool:
         """Whether a run failed."""
-        started = ForegroundEngine(devices=devices) if debug else create_engine(engine, jobs, devices)
-        failed = False
-        with prepare(grids, out, started, plugins or (), methods or (), rerun) as prepared:
-            for job in prepared:
-                if dry_run:
+        started = start_engine(engine, options, debug)
+        with prepare(grids, out, started, plugins or (), methods or (), rerun, shard) as prepared:
+            if dry_run:
+                for job in prepared:
                     show_preview(job.preview(), job.store.folder)
-                elif isinstance(started, ForegroundEngine):
-                    for score in debug_run(job.plan, job.store, started.device):
-                        print(f"{score.metric}: {score.value:.4g}")
-                    break
-                else:
-                    try:
-                        board = job.execute()
-                    except KeyboardInterrupt:
-                        print("Stopped. Finished runs are kept, and the same command resumes.", file=sys.stderr)
-                        raise
-                    show_board(board, job.store.folder)
-                    failed |= board.has_failures
-        return failed
+            elif debug:
+                for score in debug_run(prepared[0]):
+                    print(f"{score.metric}: {score.value:.4g}")
+            else:
+                return sum(map(_execute, prepared)) > 0
+        return False
 
     try:
         failed = work(rerun)
@@ -74,6 +78,21 @@ def run(
         _post_mortem(cause)
         failed = True
     raise typer.Exit(int(failed))
+
+
+def _execute(job: "Job") -> bool:
+    from dabench.cli.tables import show_board
+
+    try:
+        board = job.execute()
+    except (KeyboardInterrupt, OSError):
+        print("Stopped. Finished runs are kept, and the same command resumes.", file=sys.stderr)
+        raise
+    if job.shard:
+        print(f"Wrote {len(job.runs)} runs to {job.store.folder}. Merge the shards with: dabench leaderboard DIR...")
+    else:
+        show_board(board, job.store.folder)
+    return job.has_failed(board)
 
 
 def _root_cause(error: BaseException) -> BaseException:

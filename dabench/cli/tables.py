@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from dabench.api import PreviewLine
 from dabench.board import sheets
 from dabench.board.build import Board
 from dabench.board.summary import LEGEND, overview, summarise
+from dabench.jobs import PreviewLine
 from dabench.terminal import new_console, new_table
 
 console = new_console()

@@ -1,8 +1,10 @@
 """Decodes data once into arrays that every worker maps from disk."""
 
 import json
+import os
 import shutil
 from collections.abc import Callable, Mapping
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -24,7 +26,8 @@ def cached_arrays(decode: Callable[..., Mapping[str, np.ndarray]], *arguments: A
 
     `decode` is a module-level function. Each argument is a `RawData`, a `Domain` or a JSON value.
     """
-    return stored_arrays(digest(*code_key(decode), list(map(argument_key, arguments))), lambda: decode(*arguments))
+    key = digest(*code_key(decode), list(map(argument_key, arguments)))
+    return stored_arrays("arrays", key, lambda: decode(*arguments))
 
 
 def argument_key(argument: Any) -> Any:
@@ -41,34 +44,43 @@ def code_key(function: Callable[..., Any]) -> tuple[str, str, str]:
     return function.__module__, function.__qualname__, code
 
 
-def stored_arrays(key: str, compute: Callable[[], Mapping[str, np.ndarray]]) -> dict[str, np.ndarray]:
-    """One process computes them, and the others wait."""
-    folder = cache_folder() / "arrays" / key
-    if (arrays := _open(folder)) is not None:
+def stored_arrays(kind: str, key: str, compute: Callable[[], Mapping[str, np.ndarray]]) -> dict[str, np.ndarray]:
+    """One process computes them, and the others wait. If the disk is full, they are only not kept."""
+    if (arrays := open_arrays(kind, key)) is not None:
         return arrays
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder.with_suffix(".lock")):
-        if (arrays := _open(folder)) is not None:
+    folder = cache_folder() / kind / key
+    with ExitStack() as held:
+        with suppress(OSError):
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            held.enter_context(FileLock(folder.with_suffix(".lock")))
+        if (arrays := open_arrays(kind, key)) is not None:
             return arrays
-        decoded = compute()
-        shutil.rmtree(folder, ignore_errors=True)
-        folder.mkdir()
-        for position, array in enumerate(decoded.values()):
-            np.save(folder / f"{position}.npy", array, allow_pickle=False)
-        write_atomically(folder / INDEX, json.dumps(list(decoded)))  # last: it marks the folder as whole
-        return _map(folder)
+        computed = dict(compute())
+        try:
+            _save(folder, computed)
+        except OSError:
+            shutil.rmtree(folder, ignore_errors=True)
+        return open_arrays(kind, key) or computed
 
 
-def _open(folder: Path) -> dict[str, np.ndarray] | None:
+def open_arrays(kind: str, key: str) -> dict[str, np.ndarray] | None:
+    """None if they are absent or cut short."""
+    folder = cache_folder() / kind / key
     try:
-        return _map(folder)
-    except (OSError, ValueError, EOFError):  # absent or cut short
+        return {
+            name: np.asarray(np.load(folder / f"{position}.npy", mmap_mode="r", allow_pickle=False))
+            for position, name in enumerate(json.loads((folder / INDEX).read_bytes()))
+        }
+    except (OSError, ValueError, EOFError):
         return None
 
 
-def _map(folder: Path) -> dict[str, np.ndarray]:
-    names = json.loads((folder / INDEX).read_bytes())
-    return {
-        name: np.asarray(np.load(folder / f"{position}.npy", mmap_mode="r", allow_pickle=False))
-        for position, name in enumerate(names)
-    }
+def _save(folder: Path, arrays: Mapping[str, np.ndarray]) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    for position, array in enumerate(arrays.values()):
+        with (folder / f"{position}.npy").open("wb") as file:
+            np.save(file, array, allow_pickle=False)
+            file.flush()
+            os.fsync(file.fileno())
+    write_atomically(folder / INDEX, json.dumps(list(arrays)))  # last: it marks the folder as whole

@@ -6,23 +6,31 @@ from typing import Any
 
 from dabench import runner
 from dabench.engines.base import OnProgress, T
-from dabench.engines.local import LocalEngine, worker_devices
+from dabench.engines.local import LocalEngine
+from dabench.engines.options import EngineOptions
 from dabench.runs import Record, Run
+from dabench.store import Store
 
 
 class ForegroundEngine(LocalEngine):
+    """A run that asks for several devices takes its whole batches on one."""
+
+    def __init__(self, options: EngineOptions | None = None) -> None:
+        super().__init__(options or EngineOptions(devices="cpu"))
+
     @property
     def device(self) -> str:
-        return worker_devices(self._gpus, 1, 1)[0]
+        return next(iter(self.accelerators), "cpu")
+
+    def check_ranks(self, ranks: int) -> None: ...
 
     def enter(self, manager: Callable[..., AbstractContextManager[Any]], *arguments: Any) -> None:
         """There is no other process."""
 
-    def call(self, function: Callable[..., T], *arguments: Any) -> T:
-        return function(*arguments)
-
     def map(self, function: Callable[..., T], calls: Sequence[tuple[Any, ...]]) -> list[T]:
         return [function(*arguments) for arguments in calls]
 
-    def execute(self, runs: Sequence[Run], on_progress: OnProgress) -> Iterator[Record]:
-        return (runner.execute(run, self.device, lambda fraction: None) for run in runs)
+    def execute(self, runs: Sequence[Run], store: Store, on_progress: OnProgress) -> Iterator[Record]:
+        options = self.options
+        assignment = runner.Assignment(options.checkpoint_seconds, options.log, store.curves, devices=(self.device,))
+        return (runner.execute(run, assignment, lambda fraction: None) for run in runs)

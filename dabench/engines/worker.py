@@ -2,10 +2,11 @@
 
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable
-from contextlib import AbstractContextManager, ExitStack
+from contextlib import AbstractContextManager, ExitStack, suppress
 from multiprocessing.connection import Connection
 from queue import SimpleQueue
 from typing import Any, Literal
@@ -31,7 +32,7 @@ ENVIRONMENT = {
 }
 REPORT_SECONDS = 0.2
 
-Message = tuple[Literal["progress", "result", "error"], Any]
+Message = tuple[Literal["progress", "result", "error", "killed"], Any]
 
 
 class Worker:
@@ -45,9 +46,13 @@ class Worker:
 
         context = get_context("loky")
         self.connection, theirs = context.Pipe()
-        self._process = context.Process(target=_serve, args=(theirs,), env=ENVIRONMENT)
+        their_lifeline, self._lifeline = context.Pipe(duplex=False)
+        self._process = context.Process(target=_serve, args=(theirs, their_lifeline), env=ENVIRONMENT)
         self._process.start()
         theirs.close()
+        their_lifeline.close()
+        self.task = ""
+        """The fingerprint of the last task that it was given."""
 
     @property
     def is_alive(self) -> bool:
@@ -55,11 +60,13 @@ class Worker:
 
     def submit(self, function: Callable[..., Any], *arguments: Any, with_report: bool = False) -> None:
         """With `with_report`, the function's last argument is a callable that sends progress."""
-        self.connection.send((function, arguments, with_report))
+        with suppress(ConnectionError):  # it has just died, as `receive` will say
+            self.connection.send((function, arguments, with_report))
 
     def enter(self, manager: Callable[..., AbstractContextManager[Any]], arguments: tuple[Any, ...]) -> None:
         """It sends no reply."""
-        self.connection.send((manager, arguments, None))
+        with suppress(ConnectionError):
+            self.connection.send((manager, arguments, None))
 
     def receive(self) -> Message:
         try:
@@ -68,16 +75,20 @@ class Worker:
             self._process.join()
             code = self._process.exitcode
             cause = f"was killed by {signal.Signals(-code).name}" if code < 0 else f"exited with status {code}"
-            return "error", f"the worker process {cause}" + (", perhaps out of memory" if code == -9 else "")
+            if code == -9:  # which is how the kernel ends a shortage
+                return "killed", f"the worker process {cause}, perhaps out of memory"
+            return "error", f"the worker process {cause}"
 
     def stop(self) -> None:
         self.connection.close()
+        self._lifeline.close()
         if self.is_alive:
             os.kill(self._process.pid, getattr(signal, "SIGKILL", signal.SIGTERM))
         self._process.join()
 
 
-def _serve(connection: Connection) -> None:
+def _serve(connection: Connection, lifeline: Connection) -> None:
+    _end_with(lifeline)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the driver's to handle
     requests: SimpleQueue[Any] = SimpleQueue()
     threading.Thread(target=_listen, args=(connection, requests), daemon=True).start()
@@ -85,7 +96,7 @@ def _serve(connection: Connection) -> None:
 
     def report(fraction: float) -> None:
         nonlocal reported
-        if time.monotonic() - reported > REPORT_SECONDS:
+        if time.monotonic() - reported > REPORT_SECONDS or not fraction:
             reported = time.monotonic()
             connection.send(("progress", fraction))
 
@@ -101,10 +112,23 @@ def _serve(connection: Connection) -> None:
             connection.send(("error", explain(error)))
 
 
+def _end_with(lifeline: Connection) -> None:
+    """When it closes, the kernel kills this process, even if it hangs outside Python, and all that it started."""
+    if sys.platform == "linux":
+        import fcntl
+
+        os.setpgrp()
+        fcntl.fcntl(lifeline.fileno(), fcntl.F_SETOWN, -os.getpid())
+        fcntl.fcntl(lifeline.fileno(), fcntl.F_SETSIG, signal.SIGKILL)
+        fcntl.fcntl(lifeline.fileno(), fcntl.F_SETFL, os.O_ASYNC)
+
+
 def _listen(connection: Connection, requests: SimpleQueue[Any]) -> None:
     """The pipe closes however the driver ends, so no worker outlives it, even in mid-run."""
     try:
         while True:
             requests.put(connection.recv())
     finally:
+        if sys.platform == "linux":
+            os.killpg(0, signal.SIGKILL)
         os._exit(1)

@@ -3,7 +3,7 @@
 import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from importlib import invalidate_caches
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import spec_from_file_location
@@ -12,7 +12,9 @@ from types import CodeType
 from typing import Any
 
 from dabench.errors import InputError
-from dabench.source import dependencies
+from dabench.files import cache_folder, write_atomically
+from dabench.hashing import digest
+from dabench.source import dependencies, origin_of
 
 
 def module_names(paths: Iterable[Path]) -> dict[str, Path]:
@@ -47,6 +49,30 @@ def importable(files: Mapping[str, Path]) -> Iterator[None]:
         sys.path[:] = [folder for folder in sys.path if folder not in folders]
         for name in used if folders else files:  # the next grid's folder may have other modules of these names
             sys.modules.pop(name, None)
+
+
+def copies(files: Mapping[str, Path]) -> dict[str, dict[str, bytes]]:
+    """For each importable file: its content and then that of the modules beside it, by their paths from its folder."""
+    found = {}
+    for name, path in files.items():
+        beside = (Path(origin_of(module)) for module in _neighbours(name, path, [path.parent]))
+        paths = dict.fromkeys([path, *(each for module in beside for each in _with_packages(module, path.parent))])
+        found[name] = {each.relative_to(path.parent).as_posix(): each.read_bytes() for each in paths}
+    return found
+
+
+def importable_copies(contents: Mapping[str, Mapping[str, bytes]]) -> AbstractContextManager[None]:
+    """For a machine that lacks the files."""
+    root = cache_folder() / "plugins" / digest(repr(contents))
+    for name, content in (item for files in contents.values() for item in files.items()):
+        write_atomically(root / name, content)
+    return importable({name: root / next(iter(files)) for name, files in contents.items()})
+
+
+def _with_packages(module: Path, folder: Path) -> list[Path]:
+    """It, and the `__init__.py` of each package between it and the folder."""
+    inits = (parent / "__init__.py" for parent in module.parents if folder in parent.parents)
+    return [module, *filter(Path.is_file, inits)] if folder in module.parents else []
 
 
 def _neighbours(name: str, path: Path, folders: Iterable[Path]) -> set[str]:

@@ -1,7 +1,7 @@
 """Plugins that are not installed, files and classes, made known to this process and its workers for one command."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
@@ -12,7 +12,7 @@ from dabench.engines.base import Engine
 from dabench.errors import within
 from dabench.hookspecs import Spec
 from dabench.loose.describe import spec_of_class, specs_of_file
-from dabench.loose.files import importable, module_names
+from dabench.loose.files import copies, importable, importable_copies, module_names
 from dabench.memo import remembered
 from dabench.registry import Claim, Registry, claimed
 
@@ -32,12 +32,11 @@ def with_plugins(plugins: Iterable[Loose], engine: Engine) -> Iterator[Registry]
         yield installed
         return
     with ExitStack() as stack:
-
-        def everywhere(manager: Callable[..., AbstractContextManager[Any]], *arguments: Any) -> None:
-            stack.enter_context(manager(*arguments))
-            engine.enter(manager, *arguments)
-
-        everywhere(importable, files)
+        stack.enter_context(importable(files))
+        if engine.shares_files:
+            engine.enter(importable, files)
+        else:
+            engine.enter(importable_copies, copies(files))
         claims = [claim for name, path in files.items() for claim in _claims_of(name, path, installed, engine)]
         packed = {}
         for plugin in classes:
@@ -49,7 +48,8 @@ def with_plugins(plugins: Iterable[Loose], engine: Engine) -> Iterator[Registry]
                 packed[spec.target] = plugin, pack(plugin)
         stack.enter_context(source.providing({key: (lambda c=c: c, sent.code) for key, (c, sent) in packed.items()}))
         engine.enter(_unpacking, {target: sent for target, (_, sent) in packed.items()})
-        everywhere(claimed, claims)
+        stack.enter_context(claimed(claims))
+        engine.enter(claimed, claims)
         yield Registry()
 
 

@@ -8,6 +8,7 @@ from torch import Tensor
 
 from dabench.context import Context
 from dabench.data.domain import Domain
+from dabench.ranks import team
 from dabench.training.recipe import neural_recipe
 
 
@@ -18,7 +19,8 @@ class Batches:
         self.recipe = neural_recipe(context)
         self.x = on_device(domain.x, context.device)
         self.y = None if domain.y is None else on_device(domain.y, context.device)
-        self.generator, self._seed = torch.Generator(context.device), context.seed_for(f"{role} augmentation")
+        self._generators = torch.Generator(context.device), torch.Generator(context.device)
+        self._seed = context.seed_for(f"{role} augmentation")
         size = len(domain)
 
         @lru_cache(maxsize=2)
@@ -28,17 +30,27 @@ class Batches:
         self._shuffled = shuffled
         self.restart()
 
+    @property
+    def generator(self) -> torch.Generator:
+        """Ranks augment their shares differently, and all else alike."""
+        return self._generators[team.is_sharding]
+
     def restart(self) -> None:
         """So that what follows a stage is the same whether it was trained or read from the cache."""
-        self.generator.manual_seed(self._seed)
+        for generator, offset in zip(self._generators, (0, team.rank), strict=True):
+            generator.manual_seed(self._seed + offset)
         self._held: Tensor | None = None
 
     def sample(self, limit: int) -> Tensor:
         """Up to `limit` distinct rows, in random order."""
         return self._shuffled(0)[:limit]
 
-    def rows(self, step: int) -> Tensor:
-        return self._rows_of(step) if self._held is None else self._held
+    def rows(self, step: int, limit: int | None = None) -> Tensor:
+        """The step's batch, or the first `limit` of it. Under DDP, this rank's equal share of that."""
+        rows = self._rows_of(step) if self._held is None else self._held
+        if not team.is_sharding:
+            return rows[:limit]
+        return rows[team.rank :: team.size][: -(-min(limit or len(rows), len(rows)) // team.size)]
 
     def hold(self, step: int) -> None:
         """From now on `rows` gives one tensor, which each call fills with a step's rows."""
@@ -62,4 +74,9 @@ class Batches:
 
 
 def on_device(array: np.ndarray, device: str | torch.device) -> Tensor:
-    return torch.from_numpy(np.require(array, requirements=["C", "W"])).to(device)
+    tensor = torch.from_numpy(np.require(array, requirements=["C", "W"]))
+    return tensor.to(device, widest_float(device) if tensor.dtype == torch.float64 else None)
+
+
+def widest_float(device: str | torch.device) -> torch.dtype:
+    return torch.float32 if torch.device(device).type == "mps" else torch.float64

@@ -9,12 +9,14 @@ from typing import Any, ClassVar
 
 import torch
 from pytorch_lightning import LightningModule, Trainer
-from pytorch_lightning.plugins.environments import LightningEnvironment  # type: ignore[attr-defined]
 from torch import Tensor, nn
 
 from dabench.context import Context
 from dabench.errors import DivergedError
+from dabench.ranks import team
 from dabench.training.batches import Batches
+from dabench.training.checkpoint import Checkpoint
+from dabench.training.distributed import mean_over_ranks, placement
 from dabench.training.recipe import neural_recipe
 from dabench.training.replay import Replay, all_replayable
 from dabench.training.stage import Stage
@@ -23,6 +25,9 @@ from dabench.training.stage import Stage
 # So one `training_step` takes this many optimiser steps.
 STEPS_PER_CALL = 25
 RISING_FRACTION = 0.15
+LOOP_ATTRIBUTES = {"_stage", "_recipe", "_context", "_steps", "_replays", "_stepper", "_optimisers", "_checkpoint"}
+
+LIGHTNING_ATTRIBUTES = vars(LightningModule()).keys() - vars(nn.Module()).keys()
 
 logging.getLogger("pytorch_lightning").setLevel(logging.WARNING)  # its adverts and device banners
 
@@ -37,40 +42,58 @@ class NeuralModule(LightningModule):
     replayable: ClassVar[bool] = False
     """Promises that a step is tensor operations alone, the same in every step, so that a GPU can replay it."""
 
+    @property
+    def supports_ddp(self) -> bool:
+        """Promises that each update's loss is a mean over rows, or else is taken over all ranks' rows."""
+        return False
+
     def optimise(self, stage: Stage, context: Context) -> None:
-        self._stage, self._recipe, self._report = stage, neural_recipe(context), context.report
+        if team.size > 1 and not self.supports_ddp:
+            raise TypeError(f"{type(self).__name__} cannot train on several devices, since it lacks `supports_ddp`")
+        self._stage, self._recipe, self._context = stage, neural_recipe(context), context
         self._steps = max(1, round(stage.steps * self._recipe.steps))
         self.automatic_optimization = False
         device = torch.device(context.device)
-        self.to(memory_format=torch.channels_last)
-        torch.manual_seed(context.seed_for("dropout"))
-        self._replays = device.type == "cuda" and all_replayable(
-            type(self), type(self._recipe), *context.parts.values()
-        )
+        self.to(device, memory_format=torch.channels_last)
+        torch.manual_seed(context.seed_for("dropout") + team.rank)
+        classes = type(self), type(self._recipe), *context.parts.values()
+        self._replays = device.type == "cuda" and team.size == 1 and all_replayable(*classes)
+        with placement(context) as options:
+            ignored = LOOP_ATTRIBUTES | LIGHTNING_ATTRIBUTES
+            self._checkpoint = Checkpoint([self, stage.updates, *stage.players], ignored, self._steps, context)
+            if self._checkpoint.step < self._steps:
+                self._fit_stage(options)
+            else:
+                self._checkpoint.restore()
+        del self._checkpoint, self._context
+        self.to(device)  # Lightning leaves it on the CPU
+        context.steps += self._steps
+
+    def _fit_stage(self, options: dict[str, Any]) -> None:
+        context, device = self._context, torch.device(self._context.device)
         self._stepper: Callable[[int], Tensor] = self._take_step
         if self._replays:
             torch.cuda.set_device(device)
             self.progress = torch.zeros((), device=device)
             self._stepper = Replay(self._take_step, self._all_batches(), device)
         with warnings.catch_warnings(), _denormals_flushed():
-            warnings.filterwarnings("ignore", module="pytorch_lightning")
+            warnings.filterwarnings("ignore", module="pytorch_lightning|lightning_fabric")
             warnings.filterwarnings(
                 "ignore", "GPU available but not used|This instance was constructed with capturable"
             )
             trainer = Trainer(
-                accelerator=device.type,
-                devices=[device.index or 0] if device.type == "cuda" else 1,
+                **options,
                 precision="bf16-mixed" if context.precision == "bf16" else "32-true",
                 benchmark=device.type == "cuda",
                 max_epochs=1,  # not max_steps, toward which each optimiser would count
                 barebones=True,
-                plugins=[LightningEnvironment()],  # or Lightning would take a SLURM job for its own
             )
             # The rows are on the device already, so a batch is only a step number.
-            trainer.fit(self, range(0, self._steps, STEPS_PER_CALL))
+            trainer.fit(self, range(self._checkpoint.step, self._steps, STEPS_PER_CALL))
         del self._stepper  # a recorded step holds GPU memory
-        self.to(device)  # Lightning leaves it on the CPU
-        context.steps += self._steps
+
+    def on_train_start(self) -> None:
+        self._checkpoint.restore(list(self._optimisers.values()))
 
     def _all_batches(self) -> list[Batches]:
         return [value for value in vars(self).values() if isinstance(value, Batches)]
@@ -83,9 +106,11 @@ class NeuralModule(LightningModule):
                 for settings in self._optimisers[player].param_groups:
                     settings["lr"] = _updated(settings["lr"], fraction * lr)
             loss = self._stepper(step)
-        if not loss.isfinite():
-            raise DivergedError(f"the loss is {loss.item()} by step {step + 1}")
-        self._report(step / self._steps)
+        if not math.isfinite(value := mean_over_ranks(loss).item()):
+            raise DivergedError(f"the loss is {value} by step {step + 1}")
+        self._context.log({"loss": value, "lr": lr}, self._context.steps + step + 1)
+        self._checkpoint.offer(step + 1, list(self._optimisers.values()))
+        self._context.report(step / self._steps)
 
     def _take_step(self, step: int) -> Tensor:
         """Returns the sum of its losses."""
@@ -97,8 +122,9 @@ class NeuralModule(LightningModule):
             for optimiser in optimisers:
                 optimiser.zero_grad()
             groups = (group["params"] for optimiser in optimisers for group in optimiser.param_groups)
-            weights = [weight for group in groups for weight in group]
-            self.manual_backward(update.loss, inputs=[weight for weight in weights if weight.requires_grad])
+            weights = [weight for group in groups for weight in group if weight.requires_grad]
+            # DDP waits for the gradient of every weight that the loss depends on.
+            self.manual_backward(update.loss, inputs=None if team.is_sharding else weights)
             for optimiser in optimisers:
                 optimiser.step()
             total = total + update.loss.detach()

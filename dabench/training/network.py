@@ -11,7 +11,8 @@ from torch.nn import functional as F
 from dabench.context import Context
 from dabench.data.domain import Domain
 from dabench.data.tables import Scaler
-from dabench.training.batches import on_device
+from dabench.ranks import from_each_rank, team
+from dabench.training.batches import on_device, widest_float
 from dabench.training.layers import output_size
 from dabench.training.recipe import neural_recipe
 
@@ -24,14 +25,14 @@ class Standardise(nn.Module):
     mean: Tensor
     std: Tensor
 
-    def __init__(self, table: np.ndarray) -> None:
+    def __init__(self, table: np.ndarray, device: str) -> None:
         super().__init__()
         scaler = Scaler(table)
-        self.register_buffer("mean", torch.as_tensor(scaler.mean))
-        self.register_buffer("std", torch.as_tensor(scaler.std))
+        self.register_buffer("mean", torch.as_tensor(scaler.mean, dtype=widest_float(device)))
+        self.register_buffer("std", torch.as_tensor(scaler.std, dtype=widest_float(device)))
 
     def forward(self, x: Tensor) -> Tensor:
-        return ((x.double() - self.mean) / self.std).float()
+        return ((x.to(self.mean.dtype) - self.mean) / self.std).float()
 
     def undo(self, x: Tensor) -> Tensor:
         return x * self.std + self.mean
@@ -52,9 +53,9 @@ class Encoder(nn.Module):
 
     def __init__(self, data: Domain, context: Context) -> None:
         super().__init__()
-        self.preprocess = (
-            StandardiseEachImage() if data.x.ndim == 4 else AsFloat() if data.scaled else Standardise(data.x)
-        )
+        self.preprocess: nn.Module = StandardiseEachImage()
+        if data.x.ndim == 2:
+            self.preprocess = AsFloat() if data.scaled else Standardise(data.x, context.device)
         torch.manual_seed(context.seed_for("network"))
         self.backbone = context.parts["backbone"](data.x.shape[1:])
         self.feature_size = output_size(self.backbone, data.x.shape[1:])
@@ -77,7 +78,7 @@ class Head(nn.Linear):
     def __init__(self, features: int, data: Domain, classes: int | None, context: Context) -> None:
         super().__init__(features, classes or 1)
         self.label_smoothing = neural_recipe(context).label_smoothing
-        self.label_scale = None if classes else Standardise(data.labels[:, None])
+        self.label_scale = None if classes else Standardise(data.labels[:, None], context.device)
 
     def losses(self, outputs: Tensor, labels: Tensor) -> Tensor:
         """One loss a row: cross-entropy, or the squared error in standard deviations."""
@@ -88,7 +89,7 @@ class Head(nn.Linear):
     def predictions(self, outputs: Tensor) -> np.ndarray:
         """Probabilities, or values in the labels' own units."""
         scale = self.label_scale
-        return (outputs.softmax(dim=1) if scale is None else scale.undo(outputs[:, 0].double())).cpu().numpy()
+        return (outputs.softmax(dim=1) if scale is None else scale.undo(outputs[:, 0])).cpu().numpy()
 
 
 class Network(Encoder):
@@ -115,8 +116,12 @@ def apply_to_rows(owner: nn.Module, layers: Callable[[Tensor], Tensor], x: np.nd
     modes = {layer: layer.training for layer in owner.modules()}
     owner.eval()
     device = next(chain(owner.parameters(), owner.buffers()), torch.empty(0)).device
-    starts = range(0, len(x), PREDICTION_ROWS)
-    outputs = torch.cat([layers(on_device(x[start : start + PREDICTION_ROWS], device)) for start in starts])
+    starts, is_shared = range(0, len(x), PREDICTION_ROWS), team.size > 1 and not team.is_sharding
+    own = starts[team.rank :: team.size] if is_shared else starts
+    blocks = [layers(on_device(x[start : start + PREDICTION_ROWS], device)) for start in own]
+    if is_shared:  # each block once, however unevenly they divide
+        shares = from_each_rank([block.cpu() for block in blocks])
+        blocks = [shares[place % team.size][place // team.size].to(device) for place in range(len(starts))]
     for layer, training in modes.items():
         layer.training = training
-    return outputs.float()
+    return torch.cat(blocks).float()

@@ -11,6 +11,7 @@ import numpy as np
 
 from dabench.data.domain import Domain
 from dabench.data.tables import flat
+from dabench.errors import InputError
 from dabench.params import Configurable, Param, declarations
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from dabench.context import Context
 
 Predictor = Callable[[np.ndarray], np.ndarray]
+ONE_DEVICE = "a single device (it cannot do DDP)"
 
 
 class Recipe(Configurable, ABC):
@@ -39,6 +41,15 @@ class Recipe(Configurable, ABC):
         """With the options that a grid gives, or else that the task suggests, or else its own defaults."""
         known = {name: value for name, value in suggested.items() if name in declarations(cls)}
         return cls(**{**cls.defaults_for(traits), **known, **given})
+
+    @property
+    def ranks(self) -> int:
+        """How many processes, each with its own device, share a run."""
+        return 1
+
+    @property
+    def all_traits(self) -> frozenset[str]:
+        return self.traits | ({ONE_DEVICE} if self.ranks == 1 else set())
 
     def parts(self) -> Mapping[str, str]:
         """The names of the other plugins it uses, by kind."""
@@ -76,6 +87,17 @@ class NeuralRecipe(Recipe):
     weight_decay: float = Param(0.3, ge=0)
     label_smoothing: float = Param(0.1, ge=0, lt=1)
     precision: Literal["auto", "fp32", "bf16"] = Param("auto")
+    devices: int = Param(1, ge=1, le=64)
+    """So many share each batch, under DDP."""
+
+    def __init__(self, **given: Any) -> None:
+        super().__init__(**given)
+        if self.batch_size % self.devices:
+            raise InputError(f"a batch of {self.batch_size} rows does not divide among {self.devices} devices")
+
+    @property
+    def ranks(self) -> int:
+        return self.devices
 
     def parts(self) -> Mapping[str, str]:
         return {"backbone": self.backbone}

@@ -25,19 +25,21 @@ class Replay:
     def __init__(self, take_step: Callable[[int], Tensor], batches: Sequence[Batches], device: torch.device) -> None:
         self._take_step, self._batches = take_step, batches
         self._stream, self._graph = torch.cuda.Stream(device), torch.cuda.CUDAGraph()
+        self._taken = 0
         for each in batches:
             self._graph.register_generator_state(each.generator)
 
     def __call__(self, step: int) -> Tensor:
         for each in self._batches:
             each.hold(step)
-        if step < EAGER_STEPS:
+        self._taken += 1
+        if self._taken <= EAGER_STEPS:
             self._stream.wait_stream(torch.cuda.current_stream())
             with torch.cuda.stream(self._stream):
                 loss = self._take_step(step)
             torch.cuda.current_stream().wait_stream(self._stream)
             return loss
-        if step == EAGER_STEPS:
+        if self._taken == EAGER_STEPS + 1:
             with torch.cuda.graph(self._graph, stream=self._stream):
                 self._loss = self._take_step(step)
         self._graph.replay()

@@ -16,7 +16,7 @@ from dabench.training.stage import Stage, Update
 
 
 class Supervised(NeuralModule):
-    replayable = True
+    replayable = supports_ddp = True
 
     def __init__(self, network: Network, batches: Batches, weights: Tensor | None = None) -> None:
         super().__init__()

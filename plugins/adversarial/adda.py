@@ -15,7 +15,7 @@ class ADDA(StagedAdapter):
     The source's backbone and the head stay fixed. Both backbones keep their dropout, or it would give them away.
     """
 
-    starts_from_source = True
+    starts_from_source = supports_ddp = True
     batch_norm, test_statistics = "separate", "target"
 
     steps: float = Param(0.4, gt=0, le=10)

@@ -13,6 +13,8 @@ class MCD(StagedAdapter):
     through the backbone serves a step. Its discrepancy is warmed up. The first head predicts.
     """
 
+    supports_ddp = True
+
     weight: float = Param(0.25, search=(0.1, 0.25, 0.5), ge=0)
     """Of the discrepancy, for the backbone."""
     head_weight: float = Param(0.15, ge=0)

@@ -1,5 +1,4 @@
 import ot
-import torch
 from torch import Tensor
 
 from dabench import DeepAdapter, Encoded, Param, warmup
@@ -28,5 +27,5 @@ def transport_cost(costs: Tensor) -> Tensor:
     """The least mean cost of a coupling with uniform margins. The coupling is held fixed for the gradient."""
     if not costs.isfinite().all():
         return costs.sum()
-    coupling = ot.emd([], [], costs.detach().double().cpu().numpy())
-    return (torch.as_tensor(coupling).to(costs) * costs).sum()
+    coupling = ot.emd([], [], costs.detach().cpu().double().numpy())
+    return (costs.new_tensor(coupling) * costs).sum()

@@ -15,6 +15,7 @@ class FitNet(Hinton):
     """
 
     reads = ("logits", "hints")
+    supports_ddp = True
 
     hint_steps: float = Param(0.5, ge=0, le=10)
     """As a fraction of the recipe's steps."""

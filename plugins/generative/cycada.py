@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from dabench import Param, Stage, StagedAdapter, Update, domain_loss, frozen, mlp
+from dabench import Param, Stage, StagedAdapter, Update, domain_loss, frozen, mean_over_ranks, mlp
 
 from ..adversarial.adda import CRITIC_LR, inverted_label_loss
 from .networks import GAN_ROWS, discriminator, stretched
@@ -29,7 +29,7 @@ class CyCADA(StagedAdapter):
     force the source's shares on the target.
     """
 
-    starts_from_source = True
+    starts_from_source = supports_ddp = True
     batch_norm, test_statistics = "separate", "target"
 
     pixel_level: bool = Param(True)
@@ -85,7 +85,7 @@ class CyCADA(StagedAdapter):
     def align(self, step: int) -> Iterator[Update]:
         batch = self.batch(step)
         source, target = self.task_model(self.translated(batch.source)), self.network(batch.target)
-        weights = self.class_weights[batch.labels] / self.class_weights[batch.labels].mean()
+        weights = self.class_weights[batch.labels] / mean_over_ranks(self.class_weights[batch.labels].mean())
         yield Update(domain_loss(self.critic, source, target.detach(), reverse=0, source_weights=weights), self.critic)
         self.accuracy += (critic_accuracy(self.critic, source, target, weights) - self.accuracy) / GATE_BATCHES
         if self.accuracy > self.gate:
@@ -128,4 +128,5 @@ def semantic_loss(model: nn.Module, before: Tensor, after: Tensor) -> Tensor:
 
 @torch.no_grad()
 def critic_accuracy(critic: nn.Module, source: Tensor, target: Tensor, source_weights: Tensor) -> float:
-    return float(((critic(source).flatten() > 0) * source_weights).mean() + (critic(target) < 0).float().mean()) / 2
+    right = ((critic(source).flatten() > 0) * source_weights).mean() + (critic(target) < 0).float().mean()
+    return float(mean_over_ranks(right)) / 2

@@ -23,7 +23,7 @@ class DTN(StagedAdapter):
     f normalises each batch by its own statistics. As in the paper's digit experiments, there is no smoothness term.
     """
 
-    starts_from_source = True
+    starts_from_source = supports_ddp = True
     test_statistics = "target"
 
     alpha: float = Param(30.0, search=(10.0, 30.0, 100.0), ge=0)

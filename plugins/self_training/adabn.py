@@ -4,7 +4,7 @@ from dabench import Stage, StagedAdapter
 class AdaBN(StagedAdapter):
     """Adaptive batch normalisation (Li et al. 2017): the source model, with the target's BatchNorm statistics."""
 
-    starts_from_source = True
+    starts_from_source = supports_ddp = True
     test_statistics = "target"
 
     def build(self) -> None:

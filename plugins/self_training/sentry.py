@@ -37,18 +37,18 @@ class SENTRY(StagedAdapter):
         yield Stage(self.self_train, {self.network: self.lr}, steps=self.steps)
 
     @torch.no_grad()
-    def draw(self, first: int) -> Iterator[tuple[Tensor, Tensor]]:
+    def draw(self, first: int) -> Tensor:
         sources, targets = self.source_batches, self.target_batches
         steps = range(first, first + BATCHES_A_DRAW)
         source, target = (torch.stack([each.rows(step) for step in steps]) for each in (sources, targets))
         guesses = torch.cat([self.network(targets.inputs(rows)).argmax(dim=1) for rows in target])
-        return zip(balanced(source, sources.labels(source.flatten())), balanced(target, guesses), strict=True)
+        return torch.stack([balanced(source, sources.labels(source.flatten())), balanced(target, guesses)], dim=1)
 
     def self_train(self, step: int) -> Iterator[Update]:
         sources, targets = self.source_batches, self.target_batches
         if step % BATCHES_A_DRAW == 0:
             self.coming = self.draw(step)
-        source_rows, rows = next(self.coming)
+        source_rows, rows = self.coming[step % BATCHES_A_DRAW]
         images = targets.inputs(rows)
         views = random_view(targets.x[rows.repeat(COMMITTEE)], targets.generator, self.strokes)
         with torch.no_grad():

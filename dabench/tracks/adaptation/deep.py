@@ -8,6 +8,7 @@ from torch import Tensor
 
 from dabench.params import Param
 from dabench.tracks.adaptation.staged import Encoded, StagedAdapter
+from dabench.training.distributed import whole_batch
 from dabench.training.stage import Stage, Update
 
 
@@ -19,6 +20,10 @@ class DeepAdapter(StagedAdapter):
     @abstractmethod
     def adaptation_loss(self, source: Encoded, target: Encoded) -> Tensor: ...
 
+    @property
+    def supports_ddp(self) -> bool:
+        return (type(self).stages, type(self).joint_update) == (DeepAdapter.stages, DeepAdapter.joint_update)
+
     def stages(self) -> Iterable[Stage]:
         return [Stage(self.joint_update, {self: 1.0})]
 
@@ -26,4 +31,7 @@ class DeepAdapter(StagedAdapter):
         batch = self.batch(step)
         source, target = self.encode(batch.source, batch.target)
         task_loss = self.task_loss(source.outputs, batch.labels)
-        yield Update(task_loss + self.adaptation_loss(source._replace(labels=batch.labels), target))
+        # Under DDP too it gets all rows, because such a loss is seldom a mean over them.
+        source = Encoded(*map(whole_batch, (source.features, source.outputs, batch.labels)))
+        target = Encoded(*map(whole_batch, (target.features, target.outputs)))
+        yield Update(task_loss + self.adaptation_loss(source, target))

@@ -99,7 +99,7 @@ class StagedAdapter(Adapter, NeuralModule):
 
     def batch(self, step: int, rows: int | None = None) -> Batch:
         """With at most `rows` of each domain."""
-        source, target = self.source_batches.rows(step)[:rows], self.target_batches.rows(step)[:rows]
+        source, target = self.source_batches.rows(step, rows), self.target_batches.rows(step, rows)
         return Batch(
             self.source_batches.inputs(source), self.source_batches.labels(source), self.target_batches.inputs(target)
         )
@@ -121,8 +121,8 @@ class StagedAdapter(Adapter, NeuralModule):
 
     def _target_label_loss(self, step: int, network: Network) -> Tensor:
         """Unlabelled rows come along, because BatchNorm needs more than a few."""
-        rows = self._few_batches.rows(step)[:LABELLED_TARGET_ROWS]
-        batch = self.batch(step, 2 * len(rows))
+        rows = self._few_batches.rows(step, LABELLED_TARGET_ROWS)
+        batch = self.batch(step, 2 * LABELLED_TARGET_ROWS)
         mixed = torch.cat([self._few_batches.inputs(rows), batch.target[: len(rows)]])
         _, target = self.encode(batch.source, mixed, network=network)
         return self.task_loss(target.outputs[: len(rows)], self._few_batches.labels(rows))

@@ -10,6 +10,7 @@ from dabench.context import Context
 from dabench.params import Param
 from dabench.tracks.distillation.method import Student, Teaching
 from dabench.training.batches import Batches, on_device
+from dabench.training.distributed import whole_batch
 from dabench.training.layers import count_parameters
 from dabench.training.module import NeuralModule
 from dabench.training.network import Network
@@ -28,6 +29,10 @@ class Distiller(Student, NeuralModule):
     def imitation_loss(self, student: Tensor, teacher: Tensor, labels: Tensor) -> Tensor:
         """From both networks' logits for one batch."""
 
+    @property
+    def supports_ddp(self) -> bool:
+        return (type(self).stages, type(self).distil) == (Distiller.stages, Distiller.distil)
+
     def stages(self) -> Iterable[Stage]:
         yield Stage(self.distil, {self.network: 1.0})
 
@@ -45,7 +50,7 @@ class Distiller(Student, NeuralModule):
     def distil(self, step: int) -> Iterator[Update]:
         rows = self.batches.rows(step)
         logits, labels = self.network(self.batches.inputs(rows)).float(), self.batches.labels(rows)
-        soft = self.imitation_loss(logits, self.taught["logits"][rows], labels)
+        soft = self.imitation_loss(*map(whole_batch, (logits, self.taught["logits"][rows], labels)))
         yield Update((1 - self.imitation) * self.network.losses(logits, labels).mean() + self.imitation * soft)
 
     def predict(self, x: np.ndarray) -> np.ndarray:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -26,8 +25,7 @@ class Teacher:
     def __init__(self, data: Domain, classes: int, members: int, context: Context) -> None:
         self._data, self._classes = data, classes
         seeds = [context.seed, *(derived_seed(context.seed, f"teacher {member}") for member in range(1, members))]
-        own = context.helpers["teacher"]
-        self._contexts = [replace(own, seed=seed, device=context.device, report=context.report) for seed in seeds]
+        self._contexts = [context.helping("teacher", seed) for seed in seeds]
 
     def pass_cost_to(self, context: Context) -> None:
         for own in self._contexts:

@@ -100,7 +100,7 @@ class EpisodicLearner(FewShotLearner, NeuralModule):
             for_each_row(self.encoder.preprocess, on_device(x, self.device), axes)
             for x, axes in ((support, 3), (queries, 2))
         )
-        return self.logits(*inputs).double().softmax(dim=-1).cpu().numpy()
+        return self.logits(*inputs).cpu().double().softmax(dim=-1).numpy()
 
 
 class MetricLearner(EpisodicLearner):

@@ -14,6 +14,7 @@ from dabench.params import Param
 from dabench.tracks.multitask.method import MultitaskLearner
 from dabench.tracks.multitask.task import Lesson
 from dabench.training.batches import Batches, on_device
+from dabench.training.distributed import mean_over_ranks
 from dabench.training.layers import Backbone, count_parameters
 from dabench.training.module import NeuralModule
 from dabench.training.network import Encoder, Head, apply_to_rows
@@ -22,6 +23,8 @@ from dabench.training.stage import Stage, Update
 
 class SharedNetwork(MultitaskLearner, NeuralModule):
     """An architecture gives each subtask's features. A linear head for each, and the weighting, come from here."""
+
+    supports_ddp = True
 
     weighting: str | dict[str, Any] = Param("equal")
     """A weighting's name, or a mapping of `name` and its params."""
@@ -71,7 +74,7 @@ class SharedNetwork(MultitaskLearner, NeuralModule):
         rows = {subtask: spans[number] for subtask, (number, _) in enumerate(self._labels)}
         features = self.features(self.preprocess(x), rows)
         losses = [
-            head.losses(head(each), labels[drawn[number]]).mean()
+            mean_over_ranks(head.losses(head(each), labels[drawn[number]]).mean())
             for head, each, (number, labels) in zip(self.heads, features, self._labels, strict=True)
         ]
         yield Update(self.weigher.combine(losses, self._weights))

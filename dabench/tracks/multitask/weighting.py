@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from dabench.tracks.multitask.method import Weighting
+from dabench.training.distributed import mean_over_ranks
 from dabench.training.stage import with_gradients
 
 
@@ -39,7 +40,7 @@ class GradientWeighting(Weighting, nn.Module):
                 directions[weight] = used[0]
             elif used:
                 rows = [torch.zeros_like(weight) if each is None else each for each in gradients]
-                shared[weight] = torch.stack([row.flatten() for row in rows])
+                shared[weight] = mean_over_ranks(torch.stack([row.flatten() for row in rows]))
         with torch.autocast(values.device.type, enabled=False):
             gram = sum((rows @ rows.T for rows in shared.values()), values.new_zeros(len(values), len(values)))
             if not gram.isfinite().all():

@@ -1,0 +1,201 @@
+"""Runs a grid on a Ray cluster. Tasks and loose plugins travel to its nodes, and records travel back."""
+
+import logging
+import os
+import signal
+import threading
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property, lru_cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import cloudpickle
+import ray
+from ray.exceptions import RayError
+from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
+
+from dabench import __version__, hardware, runner
+from dabench.engines.base import OnProgress, Surroundings
+from dabench.engines.local import LocalEngine
+from dabench.engines.options import RUNS_PER_GPU, EngineOptions
+from dabench.engines.queue import RunQueue
+from dabench.errors import InputError, explain
+from dabench.files import write_atomically
+from dabench.runner import Assignment
+from dabench.runs import Record, Run
+
+# A run that has lost its node so often is taken to be the cause.
+MAX_LOSSES = 3
+POLL_SECONDS = 1
+
+
+class Station:
+    """An actor that supervises one run at a time, with the workers and the rules of the local engine."""
+
+    def __init__(self, options: EngineOptions, surroundings: Surroundings) -> None:
+        self._engine = LocalEngine(options)
+        self._engine.surroundings = surroundings
+
+    def is_ready(self) -> None: ...
+
+    def execute(self, run: Run, assignment: Assignment, task: bytes) -> tuple[Record, dict[str, bytes]]:
+        """Its record, and the files of its curves."""
+        with TemporaryDirectory() as name:
+            own = replace(assignment, curves=Path(name), task=task)
+            (record,) = self._engine.work_off(RunQueue([run]), run.setting.ranks, True, own, lambda *_: None)
+            files = (path for path in Path(name).rglob("*") if path.is_file())
+            return record, {path.relative_to(name).as_posix(): path.read_bytes() for path in files}
+
+
+class RayEngine(LocalEngine):
+    """Plans and judges on this machine."""
+
+    shares_files = False
+
+    def __init__(self, options: EngineOptions) -> None:
+        if options.devices not in ("auto", "cpu", "cuda"):
+            raise InputError(f"Ray chooses the GPUs, so devices must be auto, cpu or cuda, not {options.devices!r}")
+        super().__init__(options)
+        self._is_ours = False
+
+    @cached_property
+    def _nodes(self) -> list[dict[str, Any]]:
+        """Those that runs may land on, as the grid starts."""
+        if not ray.is_initialized():
+            self._connect()
+        nodes = [node for node in ray.nodes() if node["Alive"]]
+        with_gpus = [node for node in nodes if node["Resources"].get("GPU") and self.options.devices != "cpu"]
+        return with_gpus or [node for node in nodes if node["Resources"].get("CPU")]
+
+    @property
+    def _uses_gpus(self) -> bool:
+        has_gpus = any(node["Resources"].get("GPU") for node in self._nodes)
+        return self.options.devices == "cuda" or (has_gpus and self.options.devices == "auto")
+
+    def _connect(self) -> None:
+        os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+        # Ray has no passwords, so an embedded one listens to this machine alone.
+        embedded = {"address": "local", "_node_ip_address": "127.0.0.1", "include_dashboard": False}
+        where: dict[str, Any] = {"address": self.options.address} if self.options.address else embedded
+        on_sigterm, self._is_ours = signal.getsignal(signal.SIGTERM), True
+        try:
+            ray.init(**where, logging_level=logging.ERROR)
+        except (ConnectionError, RuntimeError, ValueError) as error:
+            raise InputError(f"cannot reach Ray at {where['address']}: {error}") from None
+        if threading.current_thread() is threading.main_thread():
+            signal.signal(signal.SIGTERM, on_sigterm)
+
+    @cached_property
+    def bf16_is_native(self) -> bool:
+        resource = "GPU" if self._uses_gpus else "CPU"
+        if not any(node["Resources"].get(resource) for node in self._nodes):
+            raise InputError(f"the Ray cluster has no node with a {resource}")
+        found = [self._ask(node) for node in self._nodes]
+        try:
+            answers = ray.get(found)
+        except RayError as error:
+            raise InputError(f"every Ray node needs dabench installed: {str(error).splitlines()[-1]}") from None
+        if others := {version for version, _ in answers} - {__version__}:
+            raise InputError(f"a Ray node has dabench {others.pop()}, but this machine has {__version__}")
+        return all(all(each["gpu_bf16"] or [False]) if self._uses_gpus else each["cpu_bf16"] for _, each in answers)
+
+    def _ask(self, node: dict[str, Any]) -> Any:
+        there = NodeAffinitySchedulingStrategy(node["NodeID"], soft=True)
+        return (
+            ray.remote(_describe_node)
+            .options(num_cpus=0, num_gpus=0.01 * self._uses_gpus, scheduling_strategy=there)
+            .remote()
+        )
+
+    def check_ranks(self, ranks: int) -> None:
+        kinds = ["CPU", *["GPU"] * self._uses_gpus]
+        if not any(all(node["Resources"].get(kind, 0) >= ranks for kind in kinds) for node in self._nodes):
+            raise InputError(f"it asks for {ranks} devices, but no Ray node has as many {kinds[-1]}s")
+
+    def work_off(
+        self, queue: RunQueue, ranks: int, alone: bool, assignment: Assignment, on_progress: OnProgress
+    ) -> Iterator[Record]:
+        self.stop_workers()
+        needs = self._needs(ranks, alone)
+        options = replace(self.options, jobs=None, devices="auto" if self._uses_gpus else "cpu", address=None)
+        stations: Any = ray.remote(Station).options(**needs)
+        # Only a station that has its resources gets a run, so that none waits for a node that is gone.
+        pending: dict[Any, tuple[Any, Run | None]] = {}
+        idle: list[Any] = []
+        losses, failed_starts = Counter[str](), 0
+
+        @lru_cache(maxsize=16)
+        def shipped(dataset: str, data: str) -> Any:
+            return ray.put(cloudpickle.dumps(runner.built_task(dataset, data)))
+
+        try:
+            while queue or any(run for _, run in pending.values()):
+                while idle and queue:
+                    station, run = idle.pop(), queue.pop()
+                    task = shipped(run.setting.parts["dataset"].model_dump_json(), run.setting.data)
+                    pending[station.execute.remote(run, assignment, task)] = station, run
+                    on_progress(run, 0.0)
+                starting = sum(run is None for _, run in pending.values())
+                for _ in range(min(self._capacity(needs) - len(pending) - len(idle), len(queue) - starting)):
+                    station = stations.remote(options, self.surroundings)
+                    pending[station.is_ready.remote()] = station, None
+                for future in ray.wait(list(pending), timeout=POLL_SECONDS)[0]:
+                    station, held = pending.pop(future)
+                    try:
+                        answer = ray.get(future)
+                    except RayError as error:
+                        ray.kill(station)
+                        if held is None:
+                            if (failed_starts := failed_starts + 1) > MAX_LOSSES * self._capacity(needs):
+                                raise InputError(f"Ray cannot start a worker: {explain(error)}") from None
+                            continue
+                        losses[held.id] += 1
+                        if losses[held.id] < MAX_LOSSES:
+                            queue.put_back(held)
+                            continue
+                        reason = f"Ray lost it {MAX_LOSSES} times: {explain(error)[:300]}"
+                        yield Record(id=held.id, run=held, status="failed", reason=reason)
+                        continue
+                    idle.append(station)
+                    if held:
+                        record, files = answer
+                        for name, content in files.items():
+                            write_atomically(assignment.curves / name, content)
+                        queue.learn(record)
+                        failed_starts = 0
+                        yield record
+        finally:
+            for station in [*idle, *(station for station, _ in pending.values())] * ray.is_initialized():
+                ray.kill(station)
+
+    def _needs(self, ranks: int, alone: bool) -> dict[str, float]:
+        if self._uses_gpus:
+            share = 1 if alone or ranks > 1 else 1 / (self.options.runs_per_gpu or RUNS_PER_GPU)
+            return {"num_cpus": ranks, "num_gpus": ranks * int(share * 10_000) / 10_000}  # Ray's resolution
+        smallest = min(int(node["Resources"]["CPU"]) for node in self._nodes)
+        return {"num_cpus": max(ranks, smallest * alone)}
+
+    def _capacity(self, needs: dict[str, float]) -> int:
+        """As the cluster is now. `jobs` may be more, which has an autoscaler add nodes."""
+        total = ray.cluster_resources()
+        fitting = min(total.get(name[4:7].upper(), 0) / amount for name, amount in needs.items())
+        return self.options.jobs or max(1, int(fitting + 1e-3))
+
+    def close(self) -> None:
+        super().close()
+        if self._is_ours:
+            ray.shutdown()
+            self._is_ours = False
+
+
+def _describe_node() -> tuple[str, hardware.Hardware]:
+    import dabench
+
+    engine = LocalEngine(EngineOptions())
+    try:
+        return dabench.__version__, engine.hardware
+    finally:
+        engine.close()
