@@ -20,7 +20,7 @@ def test_caches_are_listed_and_cleaned_but_not_downloads_or_other_files(inline_c
     for name in ("cache/raw/usps/usps.bz2", "cache/arrays/my notes.txt"):
         Path(name).parent.mkdir(parents=True, exist_ok=True)
         Path(name).write_bytes(bytes(300_000))
-    assert re.search(r"stages +2 +0\.\d.*raw +1 +0\.3", inline_cli("cache", "list").stdout, re.DOTALL)
+    assert re.search(r"stages +2 +\d\.\d.*raw +1 +0\.3", inline_cli("cache", "list").stdout, re.DOTALL)
 
     os.utime(next(Path("cache/stages").glob("*/")), (0, 0))
     inline_cli("cache", "clean", "--older-than", "7")

@@ -11,9 +11,11 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+from unittest.mock import patch
 
 import cloudpickle
 import ray
+from ray._private import ray_constants
 from ray.exceptions import RayError
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
@@ -77,14 +79,20 @@ class RayEngine(LocalEngine):
 
     def _connect(self) -> None:
         os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
-        # Ray has no passwords, so an embedded one listens to this machine alone.
-        embedded = {"address": "local", "_node_ip_address": "127.0.0.1", "include_dashboard": False}
-        where: dict[str, Any] = {"address": self.options.address} if self.options.address else embedded
         on_sigterm, self._is_ours = signal.getsignal(signal.SIGTERM), True
+        address = self.options.address
         try:
-            ray.init(**where, logging_level=logging.ERROR)
-        except (ConnectionError, RuntimeError, ValueError) as error:
-            raise InputError(f"cannot reach Ray at {where['address']}: {error}") from None
+            if address:
+                ray.init(address, logging_level=logging.ERROR)
+            else:
+                # Only so does it keep to loopback. Given that address, Ray would swap it for the network's.
+                with (
+                    patch.dict(os.environ, RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0"),
+                    patch.object(ray_constants, "ENABLE_RAY_CLUSTER", False),
+                ):
+                    ray.init("local", include_dashboard=False, logging_level=logging.ERROR)
+        except (ConnectionError, RayError, RuntimeError, ValueError) as error:
+            raise InputError(f"cannot {f'join Ray at {address}' if address else 'start Ray'}: {error}") from None
         if threading.current_thread() is threading.main_thread():
             signal.signal(signal.SIGTERM, on_sigterm)
 

@@ -27,7 +27,7 @@ STEPS_PER_CALL = 25
 RISING_FRACTION = 0.15
 LOOP_ATTRIBUTES = {"_stage", "_recipe", "_context", "_steps", "_replays", "_stepper", "_optimisers", "_checkpoint"}
 
-LIGHTNING_ATTRIBUTES = vars(LightningModule()).keys() - vars(nn.Module()).keys()
+LIGHTNING_ATTRIBUTES = {"_hparams", *vars(LightningModule())} - vars(nn.Module()).keys()
 
 logging.getLogger("pytorch_lightning").setLevel(logging.WARNING)  # its adverts and device banners
 

@@ -1,6 +1,5 @@
 """Whatever happens, no finished run is lost, none is counted twice, and no process is left behind."""
 
-import os
 import random
 import signal
 import subprocess
@@ -11,6 +10,7 @@ import pandas as pd
 import pytest
 
 import dabench
+from dabench.files import write_atomically
 from helpers import arrays, lab_grid, record_times, write_grid
 from processes import driver, linux_only, namespace, wait_until
 
@@ -55,11 +55,12 @@ def test_a_grid_killed_twenty_times_at_random_gives_the_undisturbed_scores(in_pr
     for kill in range(20):
         with driver(grid, "--out", "out", "--jobs", 1) as process:
             if kill % 4:  # in mid-grid, or else as it starts
-                wait_until(lambda before=len(finished): len(record_times("out")) > before)
+                wait_until(lambda before=finished: len(record_times("out")) > len(before))
             time.sleep(rng.uniform(0, 0.03 if kill % 4 else 0.8))
             process.kill()
         assert process.returncode == -9
-        assert finished.items() <= (finished := record_times("out")).items()
+        earlier, finished = finished, record_times("out")
+        assert earlier.items() <= finished.items()
     assert 15 <= len(finished) < 300
     dabench.run(grid, "out", quiet=True)
     pd.testing.assert_frame_equal(scores("out"), scores("undisturbed"), check_exact=True)
@@ -135,7 +136,7 @@ def test_damaged_caches_are_made_again(damage, in_process, monkeypatch):
     files = [path for path in Path("cache").rglob("*") if path.is_file()]
     assert {path.parts[1] for path in files} >= {"arrays", "stages", "answers"}
     for path in files:
-        os.truncate(path, path.stat().st_size // 2)
+        write_atomically(path, path.read_bytes()[: path.stat().st_size // 2])  # this process has mapped the old one
     if damage == "unwritable":
         monkeypatch.setenv("DABENCH_CACHE", str(files[0]))
     dabench.run(grid, "second")

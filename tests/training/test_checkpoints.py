@@ -2,6 +2,7 @@
 
 import os
 import uuid
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
@@ -47,11 +48,10 @@ def outcome(bench, sample, key, method=None, interrupted_at=None, cached=False):
 
 def resumed(bench, sample, method=None, cached=False, every=2):
     key = uuid.uuid4().hex
-    for attempt in range(30):
-        try:
-            return *outcome(bench, sample, key, method, every if attempt < 3 else 1000, cached), attempt
-        except Interrupted:
-            continue
+    for attempt in range(3):
+        with suppress(Interrupted):
+            return *outcome(bench, sample, key, method, every, cached), attempt
+    return *outcome(bench, sample, key, method, None, cached), 3
 
 
 @pytest.mark.parametrize("name", NEURAL)
