@@ -59,6 +59,7 @@ def prepare(
     methods: Sequence[Any] = (),
     rerun: bool = False,
     shard: str | None = None,
+    is_dry: bool = False,
 ) -> Iterator[list[Job]]:
     """Validate every grid before any runs. With `out` they share one board; without, each has its own folder."""
     if not grids:
@@ -77,7 +78,9 @@ def prepare(
 
         def plan_of(folder: Path, files: list[GridFile]) -> Plan:
             if not files[0].is_board:
-                return plan([with_methods(file, added, registry) for file in files], folder, registry, engine)
+                return plan(
+                    [with_methods(file, added, registry) for file in files], folder, registry, engine, is_dry=is_dry
+                )
             from dabench.published.against import plan_against
 
             return plan_against(files[0], added, rerun, folder, registry, engine)
@@ -161,7 +164,7 @@ def run(
     grids = [grid] if isinstance(grid, str | os.PathLike | Mapping) else grid
     options = EngineOptions(jobs, devices, runs_per_gpu, timeout, checkpoint_every, log, address, slurm or {})
     started = start_engine(engine, options, debug)
-    with prepare(grids, out, started, listed(plugins), listed(methods), rerun, shard) as prepared:
+    with prepare(grids, out, started, listed(plugins), listed(methods), rerun, shard, dry_run or debug) as prepared:
         if dry_run:
             return as_frame(PreviewLine, [line for job in prepared for line in job.preview()])
         if debug:

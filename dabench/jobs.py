@@ -87,6 +87,6 @@ class Job:
         return write_board(self.store, self.plan.manifest, [file.path for file in self.files if file.path])
 
     def _states(self) -> dict[str, str]:
-        present = self.store.ids()
-        records = ((run.id, self.store.summary(run.id) if run.id in present else None) for run in self.runs)
-        return {key: "new" if each is None else "cached" if each.is_final else "retry" for key, each in records}
+        states = dict.fromkeys((run.id for run in self.runs), "new")
+        found = self.store.results(list(states.keys() & self.store.ids()))
+        return states | {each.id: "cached" if each.is_final else "retry" for each in found if each}

@@ -31,7 +31,15 @@ class Plan:
     """The records of the rows that come from a published board."""
 
 
-def plan(files: Sequence[GridFile], out: Path, registry: Registry, engine: Engine, allows_bf16: bool = True) -> Plan:
+def plan(
+    files: Sequence[GridFile],
+    out: Path,
+    registry: Registry,
+    engine: Engine,
+    allows_bf16: bool = True,
+    is_dry: bool = False,
+) -> Plan:
+    """If `is_dry`, what only the board shows is left out."""
     grids = []
     rows: list[Row] = []
     runs: dict[str, Run] = {}
@@ -39,7 +47,7 @@ def plan(files: Sequence[GridFile], out: Path, registry: Registry, engine: Engin
     for file in files:
         for grid in file.grids:
             with within(file.label):
-                expansion = _Expansion(grid, Resolver(grid.track, registry, engine), allows_bf16)
+                expansion = _Expansion(grid, Resolver(grid.track, registry, engine), allows_bf16, is_dry)
                 grids.append(expansion.expand(file.folder, out))
             rows += expansion.rows.values()
             runs.update(expansion.runs)
@@ -53,6 +61,7 @@ class _Expansion:
     grid: Grid
     resolver: Resolver
     allows_bf16: bool
+    is_dry: bool
     settings: dict[str, Setting] = field(default_factory=dict)
     rows: dict[RowKey, Row] = field(default_factory=dict)
     runs: dict[str, Run] = field(default_factory=dict)
@@ -71,7 +80,8 @@ class _Expansion:
         self._check_size(sum(len(method.candidates) for method in methods))
         bf16_is_native = resolver.engine.bf16_is_native and self.allows_bf16
 
-        for task, choice in product([resolver.task(entry, grid.seeds) for entry in entries], grid.recipe):
+        tasks = [resolver.task(entry, grid.seeds, measures_shift=not self.is_dry) for entry in entries]
+        for task, choice in product(tasks, grid.recipe):
             recipe = resolver.recipe(choice, task.traits, task.recipe_defaults)
             setting = Setting(
                 task=task.name,
@@ -122,7 +132,7 @@ class _Expansion:
         self.rows[key] = Row(
             key=key,
             setting=setting.id,
-            method_id=digest([part.model_dump() for part in method.candidates], method.spec.privileged),
+            method_id=digest([part.id for part in method.candidates], method.spec.privileged),
             data=task.fingerprint,
             data_origin=task.data_origin,
             domains=task.domains,

@@ -143,7 +143,7 @@ class Resolver:
             track = track_class(**{name: value for name, value in given.items() if name not in own})
             return TaskEntry(spec, dataset.with_paths(lambda path: (folder / path.expanduser()).resolve()), track)
 
-    def task(self, entry: TaskEntry, seeds: Sequence[int]) -> ResolvedTask:
+    def task(self, entry: TaskEntry, seeds: Sequence[int], measures_shift: bool) -> ResolvedTask:
         spec, dataset, track = entry
         name = track.task_name(dataset.task_name(spec.name))
         with within(f"task {name!r}"):
@@ -162,7 +162,7 @@ class Resolver:
                 traits=track.traits(task),
                 withheld=track.withheld(task),
                 data_origin=task.data_origin,
-                distances=remembered(key, lambda: dict(track.distances(task))),
+                distances=remembered(key, lambda: dict(track.distances(task))) if measures_shift else {},
                 metrics=dict(track.metrics(task)),
                 combinations=dict(track.combinations(task)),
                 columns=dict(track.columns(task)),

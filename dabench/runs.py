@@ -3,7 +3,7 @@
 import base64
 import io
 import zlib
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -17,6 +17,9 @@ FORMAT = 4
 
 # An id becomes a file name, and may come from someone else's folder.
 RunId = Annotated[str, Field(pattern=r"^[0-9a-f]{20}$")]
+Status = Literal["ok", "failed", "diverged", "timeout"]
+# Running these again would be pointless: divergence repeats, a crash may not.
+FINAL = ("ok", "diverged")
 
 
 class Frozen(BaseModel):
@@ -96,7 +99,7 @@ class Record(Frozen):
     version: str = __version__
     id: RunId
     run: Run
-    status: Literal["ok", "failed", "diverged", "timeout"]
+    status: Status
     reason: str = ""
     traceback: str = ""
     is_out_of_memory: bool = False
@@ -112,11 +115,24 @@ class Record(Frozen):
 
     @property
     def is_final(self) -> bool:
-        """Whether running again would be pointless: divergence repeats, a crash may not."""
-        return self.status in ("ok", "diverged")
+        return self.status in FINAL
 
     def array(self, name: str) -> np.ndarray:
-        return np.load(io.BytesIO(zlib.decompress(base64.b64decode(self.arrays[name]))), allow_pickle=False)
+        return decode_array(self.arrays[name]).copy()
+
+
+def decode_array(text: str) -> np.ndarray:
+    """Read-only. `np.load` would spend most of its time on a header that thousands of runs share."""
+    content = zlib.decompress(base64.b64decode(text))
+    start = content.index(b"\n", 10) + 1
+    shape, is_fortran, dtype = _layout(content[:start])
+    return np.frombuffer(content, dtype, offset=start).reshape(shape, order="F" if is_fortran else "C")
+
+
+@lru_cache(maxsize=256)
+def _layout(header: bytes) -> tuple[tuple[int, ...], bool, np.dtype]:
+    np.lib.format.read_magic(file := io.BytesIO(header))
+    return np.lib.format.read_array_header_1_0(file)
 
 
 def encode_array(array: np.ndarray) -> str:

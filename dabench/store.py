@@ -2,8 +2,12 @@
 
 import json
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+import zlib
+from collections import deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from itertools import islice, starmap
 from pathlib import Path
 from typing import TypeVar
 
@@ -12,11 +16,13 @@ from pydantic import ValidationError
 
 from dabench.errors import InputError
 from dabench.files import check_ownership, remove_partials, write_atomically
+from dabench.results import Result, read_result
 from dabench.rows import Manifest
 from dabench.runs import FORMAT, Record
 
 MANIFEST = "dabench-manifest.json"
 BOARD_FILES = ("leaderboard.csv", "runs.csv", "grid.yaml", "index.html")
+READERS, BATCH = 8, 32
 
 Stored = TypeVar("Stored", Manifest, Record)
 
@@ -28,7 +34,7 @@ class Store:
     def check_ownership(self) -> None:
         is_ours = (self.folder / MANIFEST).exists()
         check_ownership(self.folder, BOARD_FILES, BOARD_FILES if is_ours else ())
-        if is_ours:
+        if is_ours and not (self.folder / MANIFEST).read_bytes().startswith(b'{"format":%d,' % FORMAT):
             _read(self.folder / MANIFEST, Manifest)  # refuses a newer format
 
     @contextmanager
@@ -62,8 +68,30 @@ class Store:
         record = _read(self._path(run_id), Record)
         return record if record and record.id == run_id else None
 
-    def summary(self, run_id: str) -> Record | None:
-        return self.record(run_id)
+    def results(self, run_ids: Sequence[str]) -> Iterator[Result | None]:
+        """Like `record`, for each in turn. Threads read ahead, or the wait for the disk would dominate."""
+        batches = (run_ids[start : start + BATCH] for start in range(0, len(run_ids), BATCH))
+        with ThreadPoolExecutor(READERS) as readers:
+            coming = (readers.submit(self._contents, batch) for batch in batches)
+            ahead = deque(islice(coming, READERS))
+            while ahead:
+                ahead.extend(islice(coming, 1))
+                yield from starmap(self._result, ahead.popleft().result())
+
+    def _contents(self, run_ids: Sequence[str]) -> list[tuple[str, bytes]]:
+        found = dict.fromkeys(run_ids, b"")
+        for run_id in found:
+            with suppress(FileNotFoundError):
+                found[run_id] = self._path(run_id).read_bytes()
+        return [(run_id, found[run_id]) for run_id in run_ids]
+
+    def _result(self, run_id: str, content: bytes) -> Result | None:
+        with suppress(ValueError, zlib.error):
+            if (result := read_result(content)).format in range(1, FORMAT + 1):
+                return result if result.id == run_id else None
+        if content:
+            self.record(run_id)  # refuses a newer format
+        return None
 
     def save(self, record: Record) -> None:
         write_atomically(self._path(record.id), record.model_dump_json(indent=1))

@@ -51,9 +51,9 @@ def test_the_staged_example_adapts():
     assert adapted.scores["accuracy"] > baseline.scores["accuracy"]
 
 
-@pytest.mark.parametrize("track", ["multitask", "distillation", "fewshot"])
-def test_a_tracks_example_grid_is_valid(track, in_process):
-    Path("example.yaml").write_text(examples(f"{track}.md", "yaml")[0])
+@pytest.mark.parametrize("page", ["multitask", "distillation", "fewshot", "clusters"])
+def test_a_pages_example_grid_is_valid(page, in_process):
+    Path("example.yaml").write_text(examples(f"{page}.md", "yaml")[0])
     preview = dabench.run("example.yaml", dry_run=True)
     assert preview.new.all()
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 import numpy as np
 
@@ -15,8 +16,8 @@ from dabench.board.sheets import Sheet
 from dabench.board.statistics import t_interval
 from dabench.hashing import canonical
 from dabench.params import titled
+from dabench.results import Result
 from dabench.rows import Manifest, Row
-from dabench.runs import Record
 
 BORROWED = "from the published board"
 FOLDERS = re.compile(
@@ -58,13 +59,13 @@ class Board:
         return not states <= {"ok", "skipped"}
 
 
-def build_board(manifest: Manifest, read: Callable[[str], Record | None]) -> Board:
+def build_board(manifest: Manifest, read: Callable[[Sequence[str]], Iterator[Result | None]]) -> Board:
     tables = defaultdict(list)
     for row in sorted(manifest.rows, key=lambda row: row.key):
         tables[row.key.table].append(row)
-    board = Board()
+    board, results = Board(), read([run_id for rows in tables.values() for row in rows for run_id in row.run_ids])
     for rows in tables.values():  # one table's records at a time, to bound memory
-        records = {run_id: record for row in rows for run_id in row.run_ids if (record := read(run_id))}
+        records = {record.id: record for record in islice(results, sum(len(row.run_ids) for row in rows)) if record}
         records = with_combinations(rows, records)
         by_row = [select(row, records) for row in rows]
         selections = [selection for of_row in by_row for selection in of_row]
@@ -92,7 +93,7 @@ def build_board(manifest: Manifest, read: Callable[[str], Record | None]) -> Boa
     return board
 
 
-def _shown_metrics(rows: list[Row], records: Mapping[str, Record]) -> dict[str, bool | None]:
+def _shown_metrics(rows: list[Row], records: Mapping[str, Result]) -> dict[str, bool | None]:
     """Not an optional metric that only the baseline has."""
     others = [records[run] for row in rows if not row.is_baseline for run in row.run_ids if run in records]
     hidden = set(rows[0].optional_metrics).difference(*(record.scores for record in others))
@@ -107,7 +108,7 @@ def _metric_lines(selections: list[Selection], metric: str, higher_is_better: bo
     return lines
 
 
-def _has(row: Row, metric: str, records: Sequence[Record]) -> bool:
+def _has(row: Row, metric: str, records: Sequence[Result]) -> bool:
     """Without a finished run, a row shows the metrics that any run would have."""
     if records:
         return all(metric in record.scores for record in records)
@@ -116,7 +117,7 @@ def _has(row: Row, metric: str, records: Sequence[Record]) -> bool:
 
 def _summarise(selection: Selection, metric: str) -> BoardLine:
     row, records = selection.row, list(selection.chosen.values())
-    params = [record.run.method.params for record in records] or row.candidates[:1]
+    params = [record.params for record in records] or row.candidates[:1]
     line = BoardLine(
         **row.key._asdict(),
         selection=selection.name,
@@ -149,19 +150,19 @@ def _summarise(selection: Selection, metric: str) -> BoardLine:
 
 def _sheets(selection: Selection) -> list[Sheet]:
     chosen = sorted(selection.chosen.items())
-    return [Sheet(selection.row.key, seed, record.id) for seed, record in chosen if "sheet" in record.arrays]
+    return [Sheet(selection.row.key, seed, record.id) for seed, record in chosen if record.tested.has_sheet]
 
 
 def _choices(selection: Selection) -> str:
     """The searched params of the chosen runs, each with the number of seeds that chose it."""
     first, *others = selection.row.candidates
     searched = [name for name in first if any(other[name] != first[name] for other in others)]
-    chosen = (record.run.method.params for record in selection.chosen.values())
+    chosen = (record.params for record in selection.chosen.values())
     counts = Counter(titled("", {name: params[name] for name in searched}) for params in chosen)
     return ", ".join(f"{params} x{count}" for params, count in counts.most_common())
 
 
-def _warning(row: Row, records: Sequence[Record]) -> str:
+def _warning(row: Row, records: Sequence[Result]) -> str:
     found = [record.warning for record in records]
     if row.criteria and any(record.judgement.collapsed for record in records):
         found.append("a chosen model has collapsed on the target")
@@ -169,29 +170,29 @@ def _warning(row: Row, records: Sequence[Record]) -> str:
 
 
 def _run_lines(
-    row: Row, selections: list[Selection], records: Mapping[str, Record], metrics: Iterable[str]
+    row: Row, selections: list[Selection], records: Mapping[str, Result], metrics: Iterable[str]
 ) -> Iterator[RunLine]:
+    key, candidates, metrics = row.key._asdict(), list(map(canonical, row.candidates)), sorted(metrics)
+    usual = [metric for metric in metrics if _has(row, metric, [])]
     for seed, run_ids in row.runs.items():
         chosen = {each.name: each.chosen[seed].id for each in selections if seed in each.chosen}
-        for run_id, params in zip(run_ids or [""] * len(row.candidates), row.candidates, strict=True):
+        for run_id, params in zip(run_ids or [""] * len(candidates), candidates, strict=True):
             record = records.get(run_id)
-            finished = [record] if record and record.status == "ok" else []
-            for metric in sorted(metric for metric in metrics if _has(row, metric, finished)):
-                yield RunLine(
-                    **row.key._asdict(),
-                    run_id=run_id,
-                    params=canonical(params),
-                    seed=seed,
-                    status=record.status if record else "skipped" if row.skipped else "incomplete",
-                    metric=metric,
-                    value=record.scores.get(metric) if record else None,
-                    seconds=round(record.seconds, 3) if record else None,
-                    steps=record.steps if record else None,
-                    selected_by=" ".join(name for name in chosen if chosen[name] == run_id),
-                    reason=_without_folders(record.reason) if record else row.skipped,
-                )
+            shared = key | {
+                "run_id": run_id,
+                "params": params,
+                "seed": seed,
+                "status": record.status if record else "skipped" if row.skipped else "incomplete",
+                "seconds": round(record.seconds, 3) if record else None,
+                "steps": record.steps if record else None,
+                "selected_by": " ".join(name for name in chosen if chosen[name] == run_id),
+                "reason": _without_folders(record.reason) if record else row.skipped,
+            }
+            scores = record.scores if record else {}
+            for metric in filter(scores.__contains__, metrics) if shared["status"] == "ok" else usual:
+                yield RunLine(**shared, metric=metric, value=scores.get(metric))
 
 
 def _without_folders(reason: str) -> str:
     """Boards get published, so of a path in an error only the file's name stays."""
-    return FOLDERS.sub("", " ".join(reason.split()))[:500]
+    return reason and FOLDERS.sub("", " ".join(reason.split()))[:500]

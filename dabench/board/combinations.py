@@ -1,24 +1,25 @@
 """Metrics that are means of others, or that are relative to the baseline, which no single run can know."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from statistics import fmean
 
 from dabench.board.selection import select
+from dabench.results import Result
 from dabench.rows import Row
-from dabench.runs import Record
 
 
-def with_combinations(rows: Sequence[Row], records: Mapping[str, Record]) -> dict[str, Record]:
+def with_combinations(rows: Sequence[Row], records: Mapping[str, Result]) -> dict[str, Result]:
     """One table's records, with these metrics among their scores."""
     baselines = next((select(row, records)[0].chosen for row in rows if row.is_baseline), {})
     combined = dict(records)
     for run_id, record in records.items():
-        if record.status == "ok" and (scores := _combine(rows[0], record, baselines.get(record.run.seed))):
-            combined[run_id] = record.model_copy(update={"scores": record.scores | scores})
+        if record.status == "ok" and (scores := _combine(rows[0], record, baselines.get(record.seed))):
+            combined[run_id] = replace(record, scores=record.scores | scores)
     return combined
 
 
-def _combine(row: Row, record: Record, baseline: Record | None) -> dict[str, float]:
+def _combine(row: Row, record: Result, baseline: Result | None) -> dict[str, float]:
     scores = {}
     for name, (terms, relative) in row.combinations.items():
         if not relative:
@@ -31,6 +32,6 @@ def _combine(row: Row, record: Record, baseline: Record | None) -> dict[str, flo
     return scores
 
 
-def gain_unit(row: Row, metric: str, baseline: Record, relative: bool) -> float:
+def gain_unit(row: Row, metric: str, baseline: Result, relative: bool) -> float:
     """The difference from the baseline's score that counts as a gain of 1."""
     return (1 if row.metrics[metric] else -1) * (abs(baseline.scores[metric]) if relative else 1)

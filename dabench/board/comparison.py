@@ -1,19 +1,22 @@
 """Sets the methods of one task and recipe against each other: ranks, gains and their significance."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from dabench.board.combinations import gain_unit
 from dabench.board.lines import BoardLine
 from dabench.board.selection import ORACLE, Selection
 from dabench.board.statistics import holm, paired_bootstrap, resample_rows
-from dabench.metrics import METRICS, Combination, decisions, family
+from dabench.metrics import METRICS, Combination, family
+from dabench.results import Result
 from dabench.rows import Row
-from dabench.runs import Record
+from dabench.runs import decode_array
 
 # For each seed that both have, a method's run and the baseline's.
-Pairs = list[tuple[Record, Record]]
+Pairs = list[tuple[Result, Result]]
 
 
 def compare(selections: Sequence[Selection], lines: Sequence[BoardLine], metric: str, higher_is_better: bool) -> None:
@@ -22,12 +25,12 @@ def compare(selections: Sequence[Selection], lines: Sequence[BoardLine], metric:
     _rank([line for selection, line in zip(selections, lines, strict=True) if selection.is_ranked], sign)
 
     baselines = [selection for selection in selections if selection.row.is_baseline]
+    oracles = {selection.row.key: selection for selection in selections if selection.name == ORACLE}
     tested: list[tuple[Selection, BoardLine, np.ndarray]] = []
     comparisons: list[Pairs] = []
     for selection, line in zip(selections, lines, strict=True):
-        oracle = [other for other in selections if other.row is selection.row and other.name == ORACLE]
-        if selection.name != ORACLE:
-            line.regret = _mean(-sign * _differences(_pair(selection, oracle), metric))
+        if selection.name != ORACLE and (oracle := oracles.get(selection.row.key)):
+            line.regret = _mean(-sign * _differences(_pair(selection, [oracle]), metric))
         pairs = _pair(selection, baselines)
         gains = sign * _differences(pairs, metric)
         line.gain = _mean(gains)
@@ -48,14 +51,15 @@ def compare(selections: Sequence[Selection], lines: Sequence[BoardLine], metric:
 
 def _lacks_predictions(selections: Sequence[Selection]) -> bool:
     """A test over the seeds alone would overlook the noise of the test rows."""
-    return any(each.row.is_borrowed and not run.arrays for each in selections for run in each.chosen.values())
+    return any(each.row.is_borrowed and not run.tested.labels for each in selections for run in each.chosen.values())
 
 
 def _rank(lines: Sequence[BoardLine], sign: int) -> None:
     # Rounded, so that equal means tie whatever order they were summed in.
-    merits = [round(sign * (line.mean or 0), 12) for line in lines]
-    for line, merit in zip(lines, merits, strict=True):
-        line.rank = 1 + sum(other > merit for other in merits)
+    costs = [round(-sign * (line.mean or 0), 12) for line in lines]
+    ordered = sorted(costs)
+    for line, cost in zip(lines, costs, strict=True):
+        line.rank = 1 + bisect_left(ordered, cost)
 
 
 def _pair(selection: Selection, others: Sequence[Selection]) -> Pairs:
@@ -84,16 +88,18 @@ def _resample_gains(comparisons: Sequence[Pairs], metric: str, row: Row) -> np.n
 def _resample(comparisons: Sequence[Pairs], metric: str, row: Row, relative: bool) -> np.ndarray | None:
     suffix = metric.removeprefix(family(metric))
     records = {record.id: record for pairs in comparisons for pair in pairs for record in pair}
-    labels = {record.arrays.get(f"test_labels{suffix}") for record in records.values()}
+    labels = {record.tested.labels.get(suffix) for record in records.values()}
     if family(metric) not in METRICS or len(labels) != 1 or None in labels:
         return None
     position = {run_id: number for number, run_id in enumerate(records)}
-    contrasts = np.zeros((len(records), len(comparisons)))
-    for column, pairs in enumerate(comparisons):
-        for ours, theirs in pairs:
-            weight = 1 / (len(pairs) * gain_unit(row, metric, theirs, relative))
-            contrasts[position[ours.id], column] += weight
-            contrasts[position[theirs.id], column] -= weight
-    truth = next(iter(records.values())).array(f"test_labels{suffix}")
-    predicted = np.stack([decisions(record.array(f"test_predictions{suffix}")) for record in records.values()])
+    entries = [
+        (sign / (len(pairs) * gain_unit(row, metric, pair[1], relative)), position[run.id], column)
+        for column, pairs in enumerate(comparisons)
+        for pair in pairs
+        for sign, run in zip((1, -1), pair, strict=True)
+    ]
+    weights, *places = zip(*entries, strict=True)
+    contrasts = csr_array((weights, places), shape=(len(records), len(comparisons)))
+    truth = decode_array(labels.pop() or "")
+    predicted = np.stack([record.tested.decisions[suffix] for record in records.values()])
     return resample_rows(METRICS[family(metric)], truth, predicted, contrasts)

@@ -1,10 +1,13 @@
 """Writes the board's files."""
 
-from collections.abc import Collection
+import gc
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from importlib import resources
 from pathlib import Path
 
 from jinja2 import Template
+from threadpoolctl import threadpool_limits
 
 from dabench.board.build import Board, build_board
 from dabench.board.csvfile import to_csv
@@ -17,9 +20,22 @@ from dabench.store import Store
 from dabench.yamlfile import dump_documents
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """A large board makes millions of objects and no cycles, and looking for some would double its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 def write_board(store: Store, manifest: Manifest, inputs: Collection[Path] = ()) -> Board:
     """`inputs` are the user's grid files, which stay as they are even if they lie in the output folder."""
-    board = build_board(manifest, store.record)
+    with _without_collection(), threadpool_limits(1):  # its products are small, and more threads would only spin
+        board = build_board(manifest, store.results)
     page = Template(resources.files(__package__).joinpath("page.html.jinja").read_text("utf-8"), autoescape=True)
     for name, text in {
         "leaderboard.csv": to_csv(BoardLine, board.lines),

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from dabench.results import Result
 from dabench.rows import Row
-from dabench.runs import Record
 
 FIXED = "fixed"
 ORACLE = "oracle"
@@ -14,7 +14,7 @@ ORACLE = "oracle"
 class Selection:
     row: Row
     name: str
-    chosen: dict[int, Record]
+    chosen: dict[int, Result]
     """By seed. A seed that failed is absent."""
     status: str
     reason: str
@@ -28,7 +28,7 @@ class Selection:
         return self.status == "ok" and self.is_default and not self.row.is_reference
 
 
-def select(row: Row, records: Mapping[str, Record]) -> list[Selection]:
+def select(row: Row, records: Mapping[str, Result]) -> list[Selection]:
     """The row by its default criterion and, where params were searched, by each other one and by the oracle."""
     if len(row.candidates) == 1:
         return [_select(row, FIXED, records)]
@@ -37,10 +37,10 @@ def select(row: Row, records: Mapping[str, Record]) -> list[Selection]:
     return [_select(row, name, records) for name in names]
 
 
-def _select(row: Row, criterion: str, records: Mapping[str, Record]) -> Selection:
+def _select(row: Row, criterion: str, records: Mapping[str, Result]) -> Selection:
     if row.skipped:
         return Selection(row, criterion, {}, "skipped", row.skipped)
-    chosen: dict[int, Record] = {}
+    chosen: dict[int, Result] = {}
     failures: dict[int, tuple[str, str]] = {}
     for seed, run_ids in row.runs.items():
         found = [records[run_id] for run_id in run_ids if run_id in records]
@@ -66,11 +66,11 @@ def _select(row: Row, criterion: str, records: Mapping[str, Record]) -> Selectio
     return Selection(row, criterion, chosen, status, f"{len(failures)} of {len(row.runs)} seeds: {reason}")
 
 
-def _value(record: Record, criterion: str) -> float:
+def _value(record: Result, criterion: str) -> float:
     return (record.judgement.values | record.criteria)[criterion]
 
 
-def _why_unjudged(record: Record, criterion: str, row: Row) -> tuple[str, str] | None:
+def _why_unjudged(record: Result, criterion: str, row: Row) -> tuple[str, str] | None:
     """A status and a reason, unless the record has a current value for the criterion."""
     if criterion in record.criteria:
         return None

@@ -55,7 +55,7 @@ def run(
     def work(rerun: bool) -> bool:
         """Whether a run failed."""
         started = start_engine(engine, options, debug)
-        with prepare(grids, out, started, plugins or (), methods or (), rerun, shard) as prepared:
+        with prepare(grids, out, started, plugins or (), methods or (), rerun, shard, dry_run or debug) as prepared:
             if dry_run:
                 for job in prepared:
                     show_preview(job.preview(), job.store.folder)

@@ -1,6 +1,8 @@
 """Prints boards and dry runs."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from dabench.board import sheets
@@ -11,13 +13,16 @@ from dabench.terminal import new_console, new_table
 
 console = new_console()
 STYLES = {"best": "bold green", "worse": "red", "failed": "yellow", "unranked": "dim", "plain": ""}
+# Nobody reads more in a terminal, and laying them out takes seconds.
+MAX_ROWS = 1000
 STATES = ("new", "retry", "cached", "skipped")
 
 
 def show_board(board: Board, folder: Path) -> None:
-    for summary in summarise(board) + overview(board):
+    is_short = sum(len(table.leading) for table in board.tables) <= MAX_ROWS
+    for summary in (summarise(board) if is_short else []) + overview(board):
         table = new_table(summary.headers, summary.numeric)
-        for row in summary.rows:
+        for row in summary.rows[:MAX_ROWS]:
             table.add_row(*row.cells, style=STYLES[row.tone])
         console.print(f"\n{summary.title}", style="bold")
         console.print(table)
@@ -35,9 +40,19 @@ def show_board(board: Board, folder: Path) -> None:
         )
 
 
+def _by_method(lines: Sequence[PreviewLine]) -> list[PreviewLine]:
+    groups = defaultdict(list)
+    for line in lines:
+        groups[line.recipe, line.method, line.reason].append(line)
+    return [
+        replace(alike[0], task=f"{len(alike)} tasks", **{s: sum(getattr(each, s) for each in alike) for s in STATES})
+        for alike in groups.values()
+    ]
+
+
 def show_preview(lines: Sequence[PreviewLine], folder: Path) -> None:
     table = new_table(("task", "recipe", "method", *STATES, ""), numeric={3, 4, 5, 6})
-    for line in lines:
+    for line in lines if len(lines) <= MAX_ROWS else _by_method(lines)[:MAX_ROWS]:
         counts = (str(getattr(line, state) or "") for state in STATES)
         table.add_row(line.task, line.recipe, line.method, *counts, line.reason)
     console.print(table)

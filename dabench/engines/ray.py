@@ -6,50 +6,29 @@ import signal
 import threading
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import replace
-from functools import cached_property, lru_cache
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from functools import cached_property
 from typing import Any
 from unittest.mock import patch
 
-import cloudpickle
 import ray
 from ray._private import ray_constants
 from ray.exceptions import RayError
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
-from dabench import __version__, hardware, runner
-from dabench.engines.base import OnProgress, Surroundings
+from dabench import __version__, hardware
+from dabench.engines.base import OnProgress
 from dabench.engines.local import LocalEngine
 from dabench.engines.options import RUNS_PER_GPU, EngineOptions
 from dabench.engines.queue import RunQueue
+from dabench.engines.stations import Stations
 from dabench.errors import InputError, explain
-from dabench.files import write_atomically
 from dabench.runner import Assignment
-from dabench.runs import Record, Run
+from dabench.runs import Record
 
 # A run that has lost its node so often is taken to be the cause.
 MAX_LOSSES = 3
-POLL_SECONDS = 1
-
-
-class Station:
-    """An actor that supervises one run at a time, with the workers and the rules of the local engine."""
-
-    def __init__(self, options: EngineOptions, surroundings: Surroundings) -> None:
-        self._engine = LocalEngine(options)
-        self._engine.surroundings = surroundings
-
-    def is_ready(self) -> None: ...
-
-    def execute(self, run: Run, assignment: Assignment, task: bytes) -> tuple[Record, dict[str, bytes]]:
-        """Its record, and the files of its curves."""
-        with TemporaryDirectory() as name:
-            own = replace(assignment, curves=Path(name), task=task)
-            (record,) = self._engine.work_off(RunQueue([run]), run.setting.ranks, True, own, lambda *_: None)
-            files = (path for path in Path(name).rglob("*") if path.is_file())
-            return record, {path.relative_to(name).as_posix(): path.read_bytes() for path in files}
 
 
 class RayEngine(LocalEngine):
@@ -127,57 +106,25 @@ class RayEngine(LocalEngine):
         self, queue: RunQueue, ranks: int, alone: bool, assignment: Assignment, on_progress: OnProgress
     ) -> Iterator[Record]:
         self.stop_workers()
-        needs = self._needs(ranks, alone)
         options = replace(self.options, jobs=None, devices="auto" if self._uses_gpus else "cpu", address=None)
-        stations: Any = ray.remote(Station).options(**needs)
-        # Only a station that has its resources gets a run, so that none waits for a node that is gone.
-        pending: dict[Any, tuple[Any, Run | None]] = {}
-        idle: list[Any] = []
-        losses, failed_starts = Counter[str](), 0
-
-        @lru_cache(maxsize=16)
-        def shipped(dataset: str, data: str) -> Any:
-            return ray.put(cloudpickle.dumps(runner.built_task(dataset, data)))
-
-        try:
-            while queue or any(run for _, run in pending.values()):
-                while idle and queue:
-                    station, run = idle.pop(), queue.pop()
-                    task = shipped(run.setting.parts["dataset"].model_dump_json(), run.setting.data)
-                    pending[station.execute.remote(run, assignment, task)] = station, run
+        with closing(Stations(self._needs(ranks, alone), self.options.jobs, options, self.surroundings)) as stations:
+            losses = Counter[str]()
+            while queue or stations.are_busy:
+                while stations.idle and queue:
+                    stations.start(run := queue.pop(), assignment)
                     on_progress(run, 0.0)
-                starting = sum(run is None for _, run in pending.values())
-                for _ in range(min(self._capacity(needs) - len(pending) - len(idle), len(queue) - starting)):
-                    station = stations.remote(options, self.surroundings)
-                    pending[station.is_ready.remote()] = station, None
-                for future in ray.wait(list(pending), timeout=POLL_SECONDS)[0]:
-                    station, held = pending.pop(future)
-                    try:
-                        answer = ray.get(future)
-                    except RayError as error:
-                        ray.kill(station)
-                        if held is None:
-                            if (failed_starts := failed_starts + 1) > MAX_LOSSES * self._capacity(needs):
-                                raise InputError(f"Ray cannot start a worker: {explain(error)}") from None
-                            continue
-                        losses[held.id] += 1
-                        if losses[held.id] < MAX_LOSSES:
-                            queue.put_back(held)
-                            continue
-                        reason = f"Ray lost it {MAX_LOSSES} times: {explain(error)[:300]}"
-                        yield Record(id=held.id, run=held, status="failed", reason=reason)
+                stations.grow(len(queue))
+                for run, outcome in stations.finished():
+                    if isinstance(outcome, Record):
+                        queue.learn(outcome)
+                        yield outcome
                         continue
-                    idle.append(station)
-                    if held:
-                        record, files = answer
-                        for name, content in files.items():
-                            write_atomically(assignment.curves / name, content)
-                        queue.learn(record)
-                        failed_starts = 0
-                        yield record
-        finally:
-            for station in [*idle, *(station for station, _ in pending.values())] * ray.is_initialized():
-                ray.kill(station)
+                    losses[run.id] += 1
+                    if losses[run.id] < MAX_LOSSES:
+                        queue.put_back(run)
+                    else:
+                        reason = f"Ray lost it {MAX_LOSSES} times: {explain(outcome)[:300]}"
+                        yield Record(id=run.id, run=run, status="failed", reason=reason)
 
     def _needs(self, ranks: int, alone: bool) -> dict[str, float]:
         if self._uses_gpus:
@@ -185,12 +132,6 @@ class RayEngine(LocalEngine):
             return {"num_cpus": ranks, "num_gpus": ranks * int(share * 10_000) / 10_000}  # Ray's resolution
         smallest = min(int(node["Resources"]["CPU"]) for node in self._nodes)
         return {"num_cpus": max(ranks, smallest * alone)}
-
-    def _capacity(self, needs: dict[str, float]) -> int:
-        """As the cluster is now. `jobs` may be more, which has an autoscaler add nodes."""
-        total = ray.cluster_resources()
-        fitting = min(total.get(name[4:7].upper(), 0) / amount for name, amount in needs.items())
-        return self.options.jobs or max(1, int(fitting + 1e-3))
 
     def close(self) -> None:
         super().close()

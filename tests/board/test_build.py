@@ -4,6 +4,7 @@ from dabench.board.build import build_board
 from dabench.hashing import digest
 from dabench.rows import Manifest, Row, RowKey
 from dabench.runs import Part, Record, Run, Setting
+from helpers import results_of
 
 SETTING = Setting(task="task", data="data", precision="fp32", parts={})
 
@@ -38,7 +39,7 @@ def board_of(methods, metric="accuracy"):
                 runs={seed: [digest(name, seed, params) for params in candidates] for seed in range(len(seeds))},
             )
         )
-    return {line.method: line for line in build_board(Manifest(grids=[], rows=rows), records.get).lines}
+    return {line.method: line for line in build_board(Manifest(grids=[], rows=rows), results_of(records)).lines}
 
 
 def test_a_lower_rmse_is_a_positive_gain_and_a_better_rank():

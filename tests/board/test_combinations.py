@@ -8,6 +8,7 @@ from dabench.hashing import digest
 from dabench.metrics import METRICS
 from dabench.rows import Manifest, Row, RowKey
 from dabench.runs import Part, Record, Run, Setting, encode_array
+from helpers import results_of
 
 TERMS = ("accuracy:a", "rmse:b")
 TRUTH = {"a": np.zeros(50, int), "b": np.zeros(80)}
@@ -43,7 +44,7 @@ def board_of(**methods):
                 runs={seed: [digest(name, seed)] for seed in range(len(seeds))},
             )
         )
-    return build_board(Manifest(grids=[], rows=rows), records.get)
+    return build_board(Manifest(grids=[], rows=rows), results_of(records))
 
 
 def line_of(board, method, metric):
