@@ -12,9 +12,10 @@ PUBLIC_MODULES = {
     "dabench.api": ("leaderboard", "run"),
     "dabench.checks.checker": ("CheckError", "check"),
     "dabench.context": ("Context",),
-    "dabench.data.arrays": ("cached_arrays",),
+    "dabench.data.arrays": ("cached_arrays", "unpacked"),
     "dabench.data.domain": ("Domain", "pool"),
-    "dabench.data.raw": ("RawData", "fetch"),
+    "dabench.data.images": ("ImageFiles", "thumbnails"),
+    "dabench.data.raw": ("RawData", "data_folder", "fetch", "is_offline"),
     "dabench.data.splits": ("row_groups", "split_off"),
     "dabench.data.tables": (
         "Bins",
@@ -27,6 +28,7 @@ PUBLIC_MODULES = {
         "stack",
     ),
     "dabench.errors": ("BoardDiffersError", "InputError"),
+    "dabench.hashing": ("digest",),
     "dabench.hookspecs": ("Spec", "hookimpl"),
     "dabench.metrics": ("Combination",),
     "dabench.names": ("match_name",),
@@ -40,6 +42,9 @@ PUBLIC_MODULES = {
     "dabench.tracks.adaptation.task": ("AdaptationTask",),
     "dabench.tracks.adaptation.weighting": ("WeightingAdapter", "effective_sample_size"),
     "dabench.tracks.base": ("Dataset", "Helper", "Outcome", "Task", "Track"),
+    "dabench.tracks.continual.method": ("ContinualLearner",),
+    "dabench.tracks.continual.neural": ("SequentialLearner",),
+    "dabench.tracks.continual.task": ("ContinualTask", "Experience"),
     "dabench.tracks.distillation.distiller": ("Distiller",),
     "dabench.tracks.distillation.method": ("Student", "Teaching"),
     "dabench.tracks.distillation.task": ("DistillationTask",),
@@ -50,9 +55,15 @@ PUBLIC_MODULES = {
     "dabench.tracks.multitask.shared": ("SharedNetwork",),
     "dabench.tracks.multitask.task": ("Lesson", "MultitaskTask", "Subtask"),
     "dabench.tracks.multitask.weighting": ("GradientWeighting", "LossWeighting"),
+    "dabench.tracks.online.method": ("OnlineLearner",),
+    "dabench.tracks.online.task": ("StreamTask",),
+    "dabench.tracks.transfer.method": ("Pretraining", "Representation"),
+    "dabench.tracks.transfer.neural": ("EncoderRepresentation", "Pretrainer"),
+    "dabench.tracks.transfer.task": ("TransferTask",),
     "dabench.training.adversarial": ("domain_loss", "reverse_gradient", "warmup"),
     "dabench.training.augment": ("random_affine",),
     "dabench.training.batch_norm": ("frozen",),
+    "dabench.training.batches": ("Batches",),
     "dabench.training.distributed": ("mean_over_ranks", "whole_batch"),
     "dabench.training.estimator": ("EstimatorRecipe",),
     "dabench.training.layers": (
@@ -64,10 +75,11 @@ PUBLIC_MODULES = {
         "output_size",
     ),
     "dabench.training.losses": ("certainty", "entropy"),
-    "dabench.training.network": ("Network",),
-    "dabench.training.recipe": ("NeuralRecipe", "Recipe"),
+    "dabench.training.network": ("Encoder", "Network", "features_by"),
+    "dabench.training.recipe": ("NeuralRecipe", "Recipe", "neural_recipe"),
     "dabench.training.stage": ("Stage", "Update", "with_gradients"),
     "dabench.training.supervised": ("train_further", "train_network"),
+    "dabench.training.vision": ("import_torchvision",),
 }
 MODULE_OF = {name: module for module, names in PUBLIC_MODULES.items() for name in names}
 
@@ -85,10 +97,15 @@ if TYPE_CHECKING:
     from dabench.checks.checker import check as check
     from dabench.context import Context as Context
     from dabench.data.arrays import cached_arrays as cached_arrays
+    from dabench.data.arrays import unpacked as unpacked
     from dabench.data.domain import Domain as Domain
     from dabench.data.domain import pool as pool
+    from dabench.data.images import ImageFiles as ImageFiles
+    from dabench.data.images import thumbnails as thumbnails
     from dabench.data.raw import RawData as RawData
+    from dabench.data.raw import data_folder as data_folder
     from dabench.data.raw import fetch as fetch
+    from dabench.data.raw import is_offline as is_offline
     from dabench.data.splits import row_groups as row_groups
     from dabench.data.splits import split_off as split_off
     from dabench.data.tables import Bins as Bins
@@ -101,6 +118,7 @@ if TYPE_CHECKING:
     from dabench.data.tables import stack as stack
     from dabench.errors import BoardDiffersError as BoardDiffersError
     from dabench.errors import InputError as InputError
+    from dabench.hashing import digest as digest
     from dabench.hookspecs import Spec as Spec
     from dabench.hookspecs import hookimpl as hookimpl
     from dabench.metrics import Combination as Combination
@@ -130,6 +148,10 @@ if TYPE_CHECKING:
     from dabench.tracks.base import Outcome as Outcome
     from dabench.tracks.base import Task as Task
     from dabench.tracks.base import Track as Track
+    from dabench.tracks.continual.method import ContinualLearner as ContinualLearner
+    from dabench.tracks.continual.neural import SequentialLearner as SequentialLearner
+    from dabench.tracks.continual.task import ContinualTask as ContinualTask
+    from dabench.tracks.continual.task import Experience as Experience
     from dabench.tracks.distillation.distiller import Distiller as Distiller
     from dabench.tracks.distillation.method import Student as Student
     from dabench.tracks.distillation.method import Teaching as Teaching
@@ -147,11 +169,19 @@ if TYPE_CHECKING:
     from dabench.tracks.multitask.task import Subtask as Subtask
     from dabench.tracks.multitask.weighting import GradientWeighting as GradientWeighting
     from dabench.tracks.multitask.weighting import LossWeighting as LossWeighting
+    from dabench.tracks.online.method import OnlineLearner as OnlineLearner
+    from dabench.tracks.online.task import StreamTask as StreamTask
+    from dabench.tracks.transfer.method import Pretraining as Pretraining
+    from dabench.tracks.transfer.method import Representation as Representation
+    from dabench.tracks.transfer.neural import EncoderRepresentation as EncoderRepresentation
+    from dabench.tracks.transfer.neural import Pretrainer as Pretrainer
+    from dabench.tracks.transfer.task import TransferTask as TransferTask
     from dabench.training.adversarial import domain_loss as domain_loss
     from dabench.training.adversarial import reverse_gradient as reverse_gradient
     from dabench.training.adversarial import warmup as warmup
     from dabench.training.augment import random_affine as random_affine
     from dabench.training.batch_norm import frozen as frozen
+    from dabench.training.batches import Batches as Batches
     from dabench.training.distributed import mean_over_ranks as mean_over_ranks
     from dabench.training.distributed import whole_batch as whole_batch
     from dabench.training.estimator import EstimatorRecipe as EstimatorRecipe
@@ -163,14 +193,18 @@ if TYPE_CHECKING:
     from dabench.training.layers import output_size as output_size
     from dabench.training.losses import certainty as certainty
     from dabench.training.losses import entropy as entropy
+    from dabench.training.network import Encoder as Encoder
     from dabench.training.network import Network as Network
+    from dabench.training.network import features_by as features_by
     from dabench.training.recipe import NeuralRecipe as NeuralRecipe
     from dabench.training.recipe import Recipe as Recipe
+    from dabench.training.recipe import neural_recipe as neural_recipe
     from dabench.training.stage import Stage as Stage
     from dabench.training.stage import Update as Update
     from dabench.training.stage import with_gradients as with_gradients
     from dabench.training.supervised import train_further as train_further
     from dabench.training.supervised import train_network as train_network
+    from dabench.training.vision import import_torchvision as import_torchvision
 else:
 
     def __getattr__(name: str) -> Any:

@@ -9,6 +9,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
+from dabench.data.images import thumbnails
 from dabench.data.tables import Bins, Scaler
 from dabench.tracks.adaptation.weighting import effective_sample_size
 
@@ -33,7 +34,7 @@ class Separation(NamedTuple):
 
 def separation(source: np.ndarray, target: np.ndarray, weights: np.ndarray | None = None) -> Separation:
     """Of the better of a quadratic and a tree classifier. The rows are shuffled; `weights` are the source's."""
-    source, target = source[:ROWS], target[:ROWS]
+    source, target = thumbnails(source[:ROWS]), thumbnails(target[:ROWS])
     weights = np.ones(len(source)) if weights is None else weights[:ROWS]
     scale = Scaler(source, target)
     x = np.concatenate([scale(source, np.float32), scale(target, np.float32)]).clip(-6, 6)

@@ -11,6 +11,7 @@ from dabench.advice.menu import Candidate, Menu
 from dabench.advice.shift import Shift, diagnose
 from dabench.advice.trials import Trial, cross_validate, folds_of
 from dabench.context import generator
+from dabench.data.images import thumbnails
 from dabench.data.tables import flat
 from dabench.errors import InputError
 from dabench.grid import MethodEntry
@@ -59,7 +60,9 @@ def _input_weights(menu: Menu, resolver: Resolver, whole: Problem, seed: int) ->
     """From the inputs as they are, so that they favour no model's features."""
     (part,) = resolver.method(MethodEntry(name=menu.input_weights)).candidates
     weighter = runner.class_of(part)(**part.params)
-    return weighter.finished_weights(flat(whole.source.x), flat(whole.target.x), None, generator(seed, "yardstick"))
+    return weighter.finished_weights(
+        flat(thumbnails(whole.source.x)), flat(thumbnails(whole.target.x)), None, generator(seed, "yardstick")
+    )
 
 
 def _class_weights(

@@ -12,6 +12,7 @@ from threadpoolctl import threadpool_limits
 from dabench.board.build import Board, build_board
 from dabench.board.csvfile import to_csv
 from dabench.board.lines import BoardLine, RunLine
+from dabench.board.plots import draw, on_curves, plot_path
 from dabench.board.sheets import write_sheet
 from dabench.board.summary import LEGEND, overview, summarise
 from dabench.files import write_atomically
@@ -48,4 +49,6 @@ def write_board(store: Store, manifest: Manifest, inputs: Collection[Path] = ())
     for table in board.tables:
         for sheet in table.sheets:
             write_sheet(store, sheet)
+        if lines := [line for line in on_curves(table.others) if line.selection == table.criteria[line.method]]:
+            write_atomically(store.folder / plot_path(lines[0]), draw(lines))
     return board

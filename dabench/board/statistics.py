@@ -28,7 +28,7 @@ def resample_rows(
 ) -> np.ndarray:
     """Weighted sums of the runs' scores on resampled test rows. All runs share each resample.
 
-    `contrasts` is runs x comparisons, dense or sparse, and the result replicates x comparisons. `weights` are the rows'.
+    `contrasts` is runs x comparisons, and the result replicates x comparisons. `weights` are the rows'.
     """
     rows = len(truth)
     blocks = [_all_counts(rows)] if rows * REPLICATES <= BLOCK_CELLS else _counts(rows)

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 from dabench.board.build import Board, Table
 from dabench.board.lines import BoardLine
+from dabench.board.plots import on_curves, plot_path
 from dabench.board.selection import FIXED, ORACLE
 from dabench.board.sheets import Sheet
 from dabench.metrics import family
 
 SIGNIFICANCE = 0.05
-PERCENTAGES = ("accuracy", "balanced_accuracy", "agreement", "relative_gain")
+PERCENTAGES = ("accuracy", "balanced_accuracy", "agreement", "relative_gain", "forgetting", "backward_transfer")
 COUNTS = ("parameters",)
 OVERVIEW_FROM = 4
 LEGEND = (
@@ -36,6 +37,7 @@ class Summary:
     rows: list[SummaryRow]
     notes: list[str]
     sheets: Sequence[Sheet] = ()
+    plot: str = ""
 
 
 def summarise(board: Board) -> list[Summary]:
@@ -66,9 +68,11 @@ def _summary(table: Table) -> Summary:
         _row(line, [_side_cell(means.get((line.method, line.selection, name)), name) for name in side])
         for line in lines
     ]
-    metric = shown_metric(lines[0].metric)
+    metric, plot = shown_metric(lines[0].metric), plot_path(lines[0]) if on_curves(table.others) else ""
     headers = ("#", "method", metric, "n", "gain", "p", *(table.columns[name] for name in side), "s/run", "verdict")
-    return Summary(_title(table), headers, {0, *range(2, len(headers) - 1)}, rows, list(_notes(table)), table.sheets)
+    return Summary(
+        _title(table), headers, {0, *range(2, len(headers) - 1)}, rows, list(_notes(table)), table.sheets, plot
+    )
 
 
 def _notes(table: Table) -> Iterator[str]:
@@ -110,7 +114,7 @@ def _side_cell(value: float | None, metric: str) -> str:
         return ""
     if family(metric) in PERCENTAGES:
         return f"{100 * value:z.1f}"
-    return f"{value:.{0 if value >= 10 or metric in COUNTS else 2}f}"
+    return f"{value:z.{0 if value >= 10 or metric in COUNTS else 2}f}"
 
 
 def _row(line: BoardLine, side: list[str]) -> SummaryRow:

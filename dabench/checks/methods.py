@@ -63,7 +63,11 @@ class _Checks:
 
     def outputs_are_probabilities(self) -> None:
         for member, _, output in self.spy.predictions:
-            if output.ndim > 1 and not (output.min() >= 0 and np.allclose(output.sum(axis=-1), 1, atol=1e-3)):
+            if (
+                member != "features"
+                and output.ndim > 1
+                and not (output.min() >= 0 and np.allclose(output.sum(axis=-1), 1, atol=1e-3))
+            ):
                 row = output.reshape(-1, output.shape[-1])[np.abs(output.sum(axis=-1).ravel() - 1).argmax()]
                 raise FailedError(
                     f"{member}() returned {row.round(2)}, which are no probabilities",
@@ -87,7 +91,7 @@ class _Checks:
 
     def takes_small_batches(self) -> None:
         call = self._largest_call
-        for rows in (slice(1), slice(1, 4)):
+        for rows in (slice(1), slice(1, 4))[: len(call.output)]:
             alone, together = self.spy.ask(call, rows), call.output[rows]
             if alone.shape != together.shape:
                 raise FailedError(
@@ -143,10 +147,10 @@ class _Checks:
 
     @cached_property
     def _largest_call(self) -> Call:
-        """The first, of equals."""
-        return max(
-            (call for call in self.spy.predictions if call.member == "predict"), key=lambda call: len(call.output)
-        )
+        """With the answer that it gives once all is learnt."""
+        calls = [call for call in self.spy.predictions if call.member == self.sample.answers]
+        call = max(calls or self.spy.predictions, key=lambda call: len(call.output))
+        return call._replace(output=self.spy.ask(call))
 
     def _same_on(self, task: Task | None, method_class: Any = None) -> bool:
         """Whether, after learning from that task, it answers as before."""

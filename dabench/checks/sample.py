@@ -29,6 +29,8 @@ class Sample:
     own_loss: str = ""
     """The member in which a method adds its term to the loss, if it has one."""
     recipe: str = "plain"
+    answers: str = "predict"
+    """The member whose outputs are compared."""
 
 
 def blobs(

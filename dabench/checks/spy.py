@@ -10,7 +10,7 @@ from scipy.sparse import issparse
 from dabench.context import Context
 from dabench.data.tables import dense
 
-WATCHED = ("fit", "predict", "predict_source")
+LEARNING, ANSWERING = ("fit", "learn", "update"), ("predict", "predict_source", "features")
 
 
 class Call(NamedTuple):
@@ -26,14 +26,14 @@ class Spy:
         self._given: list[tuple[str, Any, np.ndarray]] = []
 
     def __getattr__(self, member: str) -> Any:
-        if member not in WATCHED:
+        if member not in (*LEARNING, *ANSWERING):
             return getattr(self.method, member)
 
         def watched(*arguments: Any) -> Any:
             self._given += [(f"{member}(): {path}", x, dense(x).copy()) for path, x in _arrays(arguments, "")]
-            kept = arguments if member == "fit" else copies(arguments)
+            kept = arguments if member in LEARNING else copies(arguments)
             output = getattr(self.method, member)(*arguments)
-            if member != "fit":
+            if member in ANSWERING:
                 self.predictions.append(Call(member, kept, np.array(output)))
             return output
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from dabench.board import sheets
+from dabench.board import plots, sheets
 from dabench.board.build import Board
 from dabench.board.summary import LEGEND, overview, summarise
 from dabench.jobs import PreviewLine
@@ -32,6 +32,8 @@ def show_board(board: Board, folder: Path) -> None:
     console.print(f"Wrote {folder / 'leaderboard.csv'}, runs.csv and index.html", soft_wrap=True)
     if any(table.sheets for table in board.tables):
         console.print(f"Generated images are in {folder / sheets.FOLDER}", soft_wrap=True)
+    if any(plots.on_curves(table.others) for table in board.tables):
+        console.print(f"Plots of accuracy against labels are in {folder / plots.FOLDER}", soft_wrap=True)
     if failed := next((run for run in board.runs if run.status == "failed"), None):
         console.print(
             f"A failed run's traceback is in its record, as in {folder / 'records' / failed.run_id}.json."

@@ -1,8 +1,10 @@
 """Decodes data once into arrays that every worker maps from disk."""
 
+import hashlib
 import json
 import os
 import shutil
+import tarfile
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack, suppress
 from dataclasses import replace
@@ -28,6 +30,19 @@ def cached_arrays(decode: Callable[..., Mapping[str, np.ndarray]], *arguments: A
     """
     key = digest(*code_key(decode), list(map(argument_key, arguments)))
     return stored_arrays("arrays", key, lambda: decode(*arguments))
+
+
+def unpacked(archive: Path) -> Path:
+    """A folder in the cache with the content of a tar file."""
+    with archive.open("rb") as file:
+        folder = cache_folder() / "arrays" / hashlib.file_digest(file, "sha256").hexdigest()[:20]
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.is_dir():
+            with tarfile.open(archive) as content:
+                content.extractall(partial := folder.with_suffix(".partial"), filter="data")
+            partial.rename(folder)
+    return folder
 
 
 def argument_key(argument: Any) -> Any:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from dabench.data.images import ImageFiles
 from dabench.data.tables import stack
 from dabench.errors import InputError
 
@@ -27,7 +28,8 @@ class Domain:
     """The columns' relative scales are deliberate, so a recipe must not standardise them."""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "x", _canonical(self.x) if sparse.issparse(self.x) else np.asarray(self.x))
+        if not isinstance(self.x, ImageFiles):
+            object.__setattr__(self, "x", _canonical(self.x) if sparse.issparse(self.x) else np.asarray(self.x))
         if self.x.ndim not in (2, 4) or self.x.dtype.kind not in "biuf":
             raise InputError(
                 f"the inputs of {self.name!r} must be numbers, as rows x columns or as rows x channels x height x"
@@ -60,6 +62,8 @@ class Domain:
     def fingerprint(self) -> str:
         x: Any = self.x
         arrays = [np.array(x.shape), x.data, x.indices, x.indptr] if sparse.issparse(x) else [x]
+        if isinstance(x, ImageFiles):
+            arrays = [np.array(x.shape), x.digests]
         content = hashlib.sha256(repr(self.columns).encode() if self.columns else b"")
         for array in arrays if self.y is None else (*arrays, self.y):
             content.update(f"{array.dtype.str}{array.shape}".encode())

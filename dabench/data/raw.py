@@ -80,6 +80,10 @@ def find(name: str, file: str, publication: Publication) -> RawFile | None:
     return RawFile(path, published, local_copy=False)
 
 
+def is_offline() -> bool:
+    return os.environ.get("DABENCH_OFFLINE", "").lower() not in ("", "0", "false", "no")
+
+
 def data_folder() -> Path | None:
     if not (setting := os.environ.get("DABENCH_DATA")):
         return None
@@ -93,7 +97,7 @@ def _obtain(name: str, file: str, publication: Publication) -> RawFile:
     path, checksum = _cached_path(name, file), publication.files[file]
     urls = [f"{mirror.rstrip('/')}/{file}" for mirror in publication.mirrors]
     try:
-        if os.environ.get("DABENCH_OFFLINE", "").lower() not in ("", "0", "false", "no"):
+        if is_offline():
             raise InputError("DABENCH_OFFLINE forbids downloads.")
         path.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(path.parent / ".lock"):

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.sparse import issparse
 
 from dabench.data.domain import Domain
+from dabench.data.images import ImageFiles
 from dabench.data.tables import flat, stack
 
 VALIDATION_FRACTION = 0.1
@@ -15,7 +16,8 @@ MAX_VALIDATION_ROWS = 5000
 
 def row_groups(*tables: np.ndarray) -> list[np.ndarray]:
     """For each table, one number per row; equal rows share a number, across tables too."""
-    _, first, members = np.unique(_row_bytes(stack(*map(flat, tables))), return_index=True, return_inverse=True)
+    rows = (table.digests if isinstance(table, ImageFiles) else flat(table) for table in tables)
+    _, first, members = np.unique(_row_bytes(stack(*rows)), return_index=True, return_inverse=True)
     # Numbered by position and not by value, so that a change of units changes no split.
     return np.split(first[members], np.cumsum([table.shape[0] for table in tables[:-1]], dtype=int))
 

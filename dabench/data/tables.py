@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 from scipy import sparse
 
+from dabench.data.images import ImageFiles
 from dabench.errors import InputError
 
 MAX_DENSE_CELLS = 500_000_000
@@ -28,10 +29,12 @@ def dense(x: Any) -> np.ndarray:
 
 def flat(x: np.ndarray) -> np.ndarray:
     """Images as rows of pixels; tables as they are."""
-    return x if x.ndim == 2 else x.reshape(len(x), np.prod(x.shape[1:]))
+    return x if x.ndim == 2 else np.asarray(x).reshape(len(x), np.prod(x.shape[1:]))
 
 
-def stack(*tables: np.ndarray) -> np.ndarray:
+def stack(*tables: np.ndarray) -> Any:
+    if any(isinstance(table, ImageFiles) for table in tables):
+        return ImageFiles.joined(tables)
     return sparse.csr_array(sparse.vstack(tables)) if any(map(sparse.issparse, tables)) else np.concatenate(tables)
 
 

@@ -16,9 +16,9 @@ def checked_predictions(predict: Callable[[np.ndarray], np.ndarray], x: np.ndarr
     return checked(np.asarray(predicted, dtype=np.float32 if classes else np.float64), expected, meaning)
 
 
-def checked(output: np.ndarray, shape: tuple[int, ...], meaning: str) -> np.ndarray:
+def checked(output: np.ndarray, shape: tuple[int, ...], meaning: str, member: str = "predict") -> np.ndarray:
     if output.shape != shape:
-        raise ValueError(f"predict() must return {meaning}, the shape {shape}, not {output.shape}")
+        raise ValueError(f"{member}() must return {meaning}, the shape {shape}, not {output.shape}")
     if not np.isfinite(output).all():
-        raise DivergedError("the predictions are not finite")
+        raise DivergedError(f"what {member}() returned is not finite")
     return output

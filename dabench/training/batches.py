@@ -1,6 +1,7 @@
 """Batches indexed whole on the device, in an order that depends on the seed alone."""
 
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import torch
@@ -8,8 +9,25 @@ from torch import Tensor
 
 from dabench.context import Context
 from dabench.data.domain import Domain
+from dabench.data.images import ImageFiles
 from dabench.ranks import team
 from dabench.training.recipe import neural_recipe
+
+
+class Streamed:
+    """Stands for the tensor of all images, of which it decodes those that are asked for."""
+
+    def __init__(self, files: Any, device: str) -> None:
+        self.files, self.shape, self.device = files, files.shape, torch.device(device)
+
+    def __len__(self) -> int:
+        return len(self.files)
+
+    def __getitem__(self, rows: Tensor) -> Tensor:
+        return on_device(self.files[rows.cpu().numpy()], self.device)
+
+    def index_select(self, axis: int, rows: Tensor) -> Tensor:
+        return self[rows]
 
 
 class Batches:
@@ -17,7 +35,7 @@ class Batches:
 
     def __init__(self, domain: Domain, role: str, context: Context) -> None:
         self.recipe = neural_recipe(context)
-        self.x = on_device(domain.x, context.device)
+        self.x: Any = (Streamed if isinstance(domain.x, ImageFiles) else on_device)(domain.x, context.device)
         self.y = None if domain.y is None else on_device(domain.y, context.device)
         self._generators = torch.Generator(context.device), torch.Generator(context.device)
         self._seed = context.seed_for(f"{role} augmentation")
@@ -65,7 +83,13 @@ class Batches:
         )
 
     def inputs(self, rows: Tensor) -> Tensor:
-        return self.recipe.augment(self.x.index_select(0, rows), self.generator)
+        return self.augmented(self.plain(rows))
+
+    def plain(self, rows: Tensor) -> Tensor:
+        return self.x.index_select(0, rows)
+
+    def augmented(self, x: Tensor) -> Tensor:
+        return self.recipe.augment(x, self.generator)
 
     def labels(self, rows: Tensor) -> Tensor:
         if self.y is None:
@@ -74,7 +98,7 @@ class Batches:
 
 
 def on_device(array: np.ndarray, device: str | torch.device) -> Tensor:
-    tensor = torch.from_numpy(np.require(array, requirements=["C", "W"]))
+    tensor = torch.from_numpy(np.require(np.asarray(array), requirements=["C", "W"]))
     return tensor.to(device, widest_float(device) if tensor.dtype == torch.float64 else None)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from pytorch_lightning.loggers import CSVLogger, TensorBoardLogger
+from dabench.training.lightning import CSVLogger, TensorBoardLogger
 
 
 @contextmanager

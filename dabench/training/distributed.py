@@ -7,15 +7,12 @@ from functools import partial
 from typing import Any
 
 import torch
-from pytorch_lightning.plugins import LayerSync
-from pytorch_lightning.plugins.environments import LightningEnvironment  # type: ignore[attr-defined]
-from pytorch_lightning.strategies import DDPStrategy
-from pytorch_lightning.utilities import rank_zero_only
 from torch import Tensor, nn
 from torch.nn.modules.batchnorm import _BatchNorm
 
 from dabench.context import Context
 from dabench.ranks import team
+from dabench.training.lightning import DDPStrategy, LayerSync, LightningEnvironment, rank_zero_only
 
 
 class _SumOverRanks(torch.autograd.Function):

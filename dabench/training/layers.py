@@ -7,11 +7,16 @@ from itertools import pairwise
 import torch
 from torch import Tensor, nn
 
+from dabench.data.domain import Domain
+
 ACTIVATIONS = (nn.ReLU, nn.LeakyReLU, nn.ELU, nn.GELU, nn.SiLU, nn.Tanh)
 
 
 class Backbone(nn.Module):
     """Maps a batch of standardised inputs to rows of features."""
+
+    lr_share: float = 1.0
+    """Of the learning rate, for layers that have learnt much already."""
 
     def __init__(self, input_shape: tuple[int, ...]) -> None:
         """`input_shape` is (columns,) for tables and (channels, height, width) for images."""
@@ -23,6 +28,10 @@ class Backbone(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         return self.layers(x)
+
+    def preprocessing(self, data: Domain) -> nn.Module | None:
+        """Its own, in place of standardising."""
+        return None
 
     def blocks(self) -> list[nn.Module]:
         """Itself in consecutive pieces, each up to an activation, for methods that work between the layers."""

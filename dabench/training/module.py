@@ -1,14 +1,13 @@
 """The Lightning base module, and the one place that configures a Trainer."""
 
-import logging
 import math
 import warnings
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, ClassVar
 
 import torch
-from pytorch_lightning import LightningModule, Trainer
 from torch import Tensor, nn
 
 from dabench.context import Context
@@ -17,6 +16,8 @@ from dabench.ranks import team
 from dabench.training.batches import Batches
 from dabench.training.checkpoint import Checkpoint
 from dabench.training.distributed import mean_over_ranks, placement
+from dabench.training.layers import Backbone
+from dabench.training.lightning import LightningModule, Trainer
 from dabench.training.recipe import neural_recipe
 from dabench.training.replay import Replay, all_replayable
 from dabench.training.stage import Stage
@@ -28,8 +29,6 @@ RISING_FRACTION = 0.15
 LOOP_ATTRIBUTES = {"_stage", "_recipe", "_context", "_steps", "_replays", "_stepper", "_optimisers", "_checkpoint"}
 
 LIGHTNING_ATTRIBUTES = {"_hparams", *vars(LightningModule())} - vars(nn.Module()).keys()
-
-logging.getLogger("pytorch_lightning").setLevel(logging.WARNING)  # its adverts and device banners
 
 
 class NeuralModule(LightningModule):
@@ -57,7 +56,8 @@ class NeuralModule(LightningModule):
         self.to(device, memory_format=torch.channels_last)
         torch.manual_seed(context.seed_for("dropout") + team.rank)
         classes = type(self), type(self._recipe), *context.parts.values()
-        self._replays = device.type == "cuda" and team.size == 1 and all_replayable(*classes)
+        is_plain = team.size == 1 and all(isinstance(each.x, Tensor) for each in self._all_batches())
+        self._replays = device.type == "cuda" and is_plain and all_replayable(*classes)
         with placement(context) as options:
             ignored = LOOP_ATTRIBUTES | LIGHTNING_ATTRIBUTES
             self._checkpoint = Checkpoint([self, stage.updates, *stage.players], ignored, self._steps, context)
@@ -65,7 +65,7 @@ class NeuralModule(LightningModule):
                 self._fit_stage(options)
             else:
                 self._checkpoint.restore()
-        del self._checkpoint, self._context
+        del self._checkpoint, self._context, self._stage
         self.to(device)  # Lightning leaves it on the CPU
         context.steps += self._steps
 
@@ -90,7 +90,9 @@ class NeuralModule(LightningModule):
             )
             # The rows are on the device already, so a batch is only a step number.
             trainer.fit(self, range(self._checkpoint.step, self._steps, STEPS_PER_CALL))
-        del self._stepper  # a recorded step holds GPU memory
+        del self._stepper, self._optimisers  # they hold memory, as the Trainer and the gradients do
+        self.trainer = None  # type: ignore[assignment]
+        self.zero_grad()
 
     def on_train_start(self) -> None:
         self._checkpoint.restore(list(self._optimisers.values()))
@@ -104,7 +106,7 @@ class NeuralModule(LightningModule):
             lr = self._recipe.lr * one_cycle((step + 0.5) / self._steps)
             for player, fraction in self._stage.players.items():
                 for settings in self._optimisers[player].param_groups:
-                    settings["lr"] = _updated(settings["lr"], fraction * lr)
+                    settings["lr"] = _updated(settings["lr"], fraction * settings["share"] * lr)
             loss = self._stepper(step)
         if not math.isfinite(value := mean_over_ranks(loss).item()):
             raise DivergedError(f"the loss is {value} by step {step + 1}")
@@ -147,11 +149,15 @@ class NeuralModule(LightningModule):
 
     def _parameter_groups(self, player: nn.Module) -> list[dict[str, Any]]:
         exempt = {weight for layers in self._stage.undecayed for weight in layers.parameters()}
-        groups: list[dict[str, Any]] = [
-            {"params": [weight for weight in player.parameters() if weight not in exempt]},
-            {"params": [weight for weight in player.parameters() if weight in exempt], "weight_decay": 0},
+        backbones = (layers for layers in player.modules() if isinstance(layers, Backbone))
+        shares = {weight: backbone.lr_share for backbone in backbones for weight in backbone.parameters()}
+        groups = defaultdict(list)
+        for weight in player.parameters():
+            groups[weight in exempt, shares.get(weight, 1.0)].append(weight)
+        return [
+            {"params": weights, "share": share, **({"weight_decay": 0} if is_exempt else {})}
+            for (is_exempt, share), weights in groups.items()
         ]
-        return [group for group in groups if group["params"]]
 
 
 def _updated(holder: float | Tensor, value: float) -> float | Tensor:

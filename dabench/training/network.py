@@ -1,7 +1,9 @@
 """The recipe's network: preprocessing, backbone and head, and prediction with it."""
 
+import math
 from collections.abc import Callable
 from itertools import chain
+from typing import Any
 
 import numpy as np
 import torch
@@ -13,10 +15,10 @@ from dabench.data.domain import Domain
 from dabench.data.tables import Scaler
 from dabench.ranks import from_each_rank, team
 from dabench.training.batches import on_device, widest_float
-from dabench.training.layers import output_size
+from dabench.training.layers import Backbone, output_size
 from dabench.training.recipe import neural_recipe
 
-PREDICTION_ROWS = 256
+PREDICTION_ROWS, PREDICTION_CELLS = 256, 2_500_000
 
 
 class Standardise(nn.Module):
@@ -48,17 +50,29 @@ class AsFloat(nn.Module):
         return x.float()
 
 
+def preprocessing(backbone: Backbone, data: Domain, device: str) -> nn.Module:
+    if (own := backbone.preprocessing(data)) is not None:
+        return own
+    return StandardiseEachImage() if data.x.ndim == 4 else AsFloat() if data.scaled else Standardise(data.x, device)
+
+
+def features_by(backbone: Backbone, data: Domain, device: str) -> np.ndarray:
+    """Outside any run."""
+    layers = nn.Sequential(preprocessing(backbone, data, device), backbone)
+    return apply_to_rows(layers.to(device, memory_format=torch.channels_last), layers, data.x).cpu().numpy()  # type: ignore[call-overload]
+
+
 class Encoder(nn.Module):
     """Preprocessing and backbone. Its initial weights depend on the seed alone, so all methods start alike."""
 
-    def __init__(self, data: Domain, context: Context) -> None:
+    def __init__(self, data: Domain, context: Context, backbone: Any = None) -> None:
+        """With the recipe's backbone, unless another is given."""
         super().__init__()
-        self.preprocess: nn.Module = StandardiseEachImage()
-        if data.x.ndim == 2:
-            self.preprocess = AsFloat() if data.scaled else Standardise(data.x, context.device)
         torch.manual_seed(context.seed_for("network"))
-        self.backbone = context.parts["backbone"](data.x.shape[1:])
-        self.feature_size = output_size(self.backbone, data.x.shape[1:])
+        if backbone is None:
+            backbone = neural_recipe(context).make_backbone(data.x.shape[1:], context)
+        self.preprocess, self.backbone = preprocessing(backbone, data, context.device), backbone
+        self.feature_size = output_size(nn.Sequential(self.preprocess, backbone.cpu()), data.x.shape[1:])
 
     def encode(self, x: Tensor) -> Tensor:
         return self.backbone(self.preprocess(x))
@@ -93,8 +107,8 @@ class Head(nn.Linear):
 
 
 class Network(Encoder):
-    def __init__(self, data: Domain, classes: int | None, context: Context) -> None:
-        super().__init__(data, context)
+    def __init__(self, data: Domain, classes: int | None, context: Context, backbone: Any = None) -> None:
+        super().__init__(data, context, backbone)
         self.head = Head(self.feature_size, data, classes, context)
 
     def forward(self, x: Tensor) -> Tensor:
@@ -116,9 +130,10 @@ def apply_to_rows(owner: nn.Module, layers: Callable[[Tensor], Tensor], x: np.nd
     modes = {layer: layer.training for layer in owner.modules()}
     owner.eval()
     device = next(chain(owner.parameters(), owner.buffers()), torch.empty(0)).device
-    starts, is_shared = range(0, len(x), PREDICTION_ROWS), team.size > 1 and not team.is_sharding
+    size = max(1, min(PREDICTION_ROWS, PREDICTION_CELLS // math.prod(x.shape[1:])))
+    starts, is_shared = range(0, len(x), size), team.size > 1 and not team.is_sharding
     own = starts[team.rank :: team.size] if is_shared else starts
-    blocks = [layers(on_device(x[start : start + PREDICTION_ROWS], device)) for start in own]
+    blocks = [layers(on_device(x[start : start + size], device)) for start in own]
     if is_shared:  # each block once, however unevenly they divide
         shares = from_each_rank([block.cpu() for block in blocks])
         blocks = [shares[place % team.size][place // team.size].to(device) for place in range(len(starts))]

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     import torch
 
     from dabench.context import Context
+    from dabench.training.layers import Backbone
 
 Predictor = Callable[[np.ndarray], np.ndarray]
 ONE_DEVICE = "a single device (it cannot do DDP)"
@@ -106,6 +107,9 @@ class NeuralRecipe(Recipe):
         if self.precision == "auto":
             return "bf16" if bf16_is_native else "fp32"
         return self.precision
+
+    def make_backbone(self, input_shape: tuple[int, ...], context: Context) -> Backbone:
+        return context.parts["backbone"](input_shape)
 
     def augment(self, x: torch.Tensor, generator: torch.Generator) -> torch.Tensor:
         """Change a batch of training inputs."""

@@ -9,16 +9,30 @@ from typing import Any
 
 import numpy as np
 import torch
-from pytorch_lightning import LightningModule
 from torch import Tensor, nn
 
 from dabench.context import Context
 from dabench.data.domain import Domain
+from dabench.data.images import ImageFiles
 from dabench.training.batches import Batches
+from dabench.training.lightning import LightningModule
 
 PLAIN = (type(None), bool, int, float, str)
 # Training does not change these.
-FIXED = (Context, Domain, Enum, type, ModuleType, BuiltinFunctionType, bytes, range, slice, torch.dtype, torch.device)
+FIXED = (
+    Context,
+    Domain,
+    ImageFiles,
+    Enum,
+    type,
+    ModuleType,
+    BuiltinFunctionType,
+    bytes,
+    range,
+    slice,
+    torch.dtype,
+    torch.device,
+)
 # A larger tensor is taken to be unchanged if torch has counted no write to it.
 COMPARED_CELLS = 100_000
 BOOKKEEPING = {*vars(nn.Module()), "forward"} - {"training", "_modules"}

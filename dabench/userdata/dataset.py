@@ -69,6 +69,6 @@ class Files(FileOptions, Dataset):
             domains[-1],
             regression=labels.classes is None,
             metric=self.metric,
-            fill_gaps=bool(np.isnan(encoding.x).any()),
+            fill_gaps=encoding.x.ndim == 2 and bool(np.isnan(encoding.x).any()),
             data_origin=". ".join([*notes, *labels.target_notes, *encoding.notes]),
         )

@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from dabench.data.tables import stack
 from dabench.errors import InputError, within
 from dabench.names import match_name
 from dabench.userdata.delimited import column_key
@@ -65,7 +66,9 @@ def load(sources: Sequence[Any], target: Any, options: FileOptions) -> UserData:
                 _column(name, known)
     labels = read_labels(tables[:-1], tables[-1], reading, options.regression)
     if any(table.images is not None for table in tables):
-        encoding = Encoding(_stacked_images(tables), (), [], {}, [])
+        images = _stacked_images(tables)
+        notes = [f"Images are read at {images.shape[3]} x {images.shape[2]} pixels"] * bool(tables[0].files)
+        encoding = Encoding(images, (), [], {}, notes)
     else:
         encoding = encode(tables, labels, reading.as_text, _keys(options.keep) | _keys(options.categorical))
     pa.default_memory_pool().release_unused()
@@ -136,7 +139,7 @@ def _stacked_images(tables: Sequence[Table]) -> np.ndarray:
     if len(set(shapes.values())) > 1:
         found = " and ".join(f"{name} has {shape}" for name, shape in shapes.items())
         raise InputError(f"all must be images with the same channels, height and width, but {found}")
-    return np.concatenate([table.images for table in tables if table.images is not None])
+    return stack(*(table.images for table in tables if table.images is not None))
 
 
 def _column(name: str, names: dict[str, str]) -> str:

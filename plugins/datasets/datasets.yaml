@@ -102,3 +102,12 @@ omniglot:
   files:
     images_background.zip: md5:68d2efa1b9178cc56df9314c21c6e718
     images_evaluation.zip: md5:6b91aef0f799c5bb55b94e3f2daec811
+
+electricity:
+  citation: "Harries 1999. Splice-2 comparative evaluation: electricity pricing."
+  terms: None stated with the files; credit the authors.
+  rows: 45312
+  mirrors:
+    - https://raw.githubusercontent.com/robintux/Datasets4StackOverFlowQuestions/f52993bfda077e6ebe17201b1a7394068d0ad6c2/
+  files:
+    electricity_openml.csv: sha256:a76d9434147db4927e071e0c052fe037b9d0cb89096d4ad64f7cc5e02f00ab03

@@ -1,20 +1,18 @@
-from collections.abc import Callable
 from pathlib import Path
-from typing import Literal, Self
+from typing import Literal
 
 import numpy as np
-from pydantic import JsonValue
 
-from dabench import AdaptationTask, Dataset, Domain, InputError, Param, dataset, pool, split_off, titled
+from dabench import AdaptationTask, Domain, InputError, Param, pool, split_off
+
+from .wrapper import Wrapper
 
 MIN_ROWS = 10
 
 
-class LabelShift(Dataset):
+class LabelShift(Wrapper):
     """Another dataset's rows, with the target's class proportions drawn from Dirichlet(alpha) (Lipton et al. 2018)."""
 
-    base: str | dict[str, JsonValue] = Param()
-    """A task as a grid would write it."""
     domains: Literal["source", "target", "both"] = Param("source")
     """One of its domains is cut in two, so only the labels shift. With `both`, its own shift comes on top."""
     alpha: float = Param(1.0, gt=0)
@@ -26,25 +24,9 @@ class LabelShift(Dataset):
     def example(cls, folder: Path) -> dict[str, str]:
         return {"base": "rotated-moons"}
 
-    def _base(self) -> tuple[str, Dataset]:
-        options = {"dataset": self.base} if isinstance(self.base, str) else dict(self.base)
-        if not (keys := [key for key in options if key.lower() == "dataset"]):
-            raise InputError("`base` needs a `dataset` key")
-        name = str(options.pop(keys[0]))
-        return name, dataset(name, **options)
-
-    def with_paths(self, move: Callable[[Path], Path]) -> Self:
-        name, base = self._base()
-        return type(self)(**self.params | {"base": {"dataset": name, **base.with_paths(move).params}})
-
-    def task_name(self, dataset: str) -> str:
-        name, base = self._base()
-        options = {key: value for key, value in self.overrides.items() if key != "base"}
-        return titled(f"{dataset}({base.task_name(name)})", options)
-
     def build(self) -> AdaptationTask:
-        task = self._base()[1].build()
-        if not isinstance(task, AdaptationTask) or task.regression:
+        task = self.base_task()
+        if task.regression:
             raise InputError("the base must be a classification task of the adaptation track")
         source, target = pool(task.sources), task.target
         if self.domains != "both":

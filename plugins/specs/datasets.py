@@ -78,4 +78,13 @@ DATASETS = [
         "datasets.synthetic.rotated_moons:RotatedMoons",
         "Two interleaved half circles, turned in the target. No download.",
     ),
+    adaptation_spec(
+        "office-caltech", "datasets.office_caltech_photos:OfficeCaltech", "Ten objects in four sets of photos."
+    ),
+    adaptation_spec(
+        "features",
+        "datasets.features:Features",
+        "Any task of images, as the features of a frozen pretrained backbone.",
+        requires=("timm",),
+    ),
 ]

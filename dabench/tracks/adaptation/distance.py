@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dabench.data.images import thumbnails
 from dabench.data.splits import row_groups
 from dabench.data.tables import Scaler, dense, sample_rows, squared_distances, stack
 
@@ -22,7 +23,7 @@ class Distances(NamedTuple):
 def distances(source: np.ndarray, target: np.ndarray, rows: int = ROWS) -> Distances:
     """On standardised columns, with the kernel exp(-|x - x'|^2 / the median of |x - x'|^2)."""
     rng, rows = np.random.default_rng(0), min(rows, source.shape[0], target.shape[0])
-    source, target = sample_rows(source, rows, rng), sample_rows(target, rows, rng)
+    source, target = (thumbnails(sample_rows(x, rows, rng)) for x in (source, target))
     scale = Scaler(source, target)
     x = stack(scale(source), scale(target))
     squares = squared_distances(x, x)

@@ -9,6 +9,7 @@ from scipy.sparse import issparse
 from dabench.data.domain import Domain
 from dabench.data.gaps import filled, medians
 from dabench.data.labels import check_labelled
+from dabench.data.tables import flat
 from dabench.errors import InputError
 from dabench.hashing import digest
 from dabench.names import match_name
@@ -112,7 +113,7 @@ class AdaptationTask(Task):
             raise InputError("`fill_gaps` is for dense tables with the same columns")
         check_labelled(self.without_gaps(self.all_domains(), self.sources), self.regression)
         for source in self.sources:
-            if not any((source.x[[row]] != source.x[[0]]).sum() for row in range(len(source))):
+            if not any((flat(source.x[[row]]) != flat(source.x[[0]])).sum() for row in range(len(source))):
                 raise InputError(f"the source {source.name!r} has fewer than 2 distinct rows")
         if not self.regression and len(self.source_classes) < 2:
             raise InputError(f"classification needs 2 or more classes, but {self.sources[0].name!r} has one")

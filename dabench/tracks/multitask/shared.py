@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from dabench.training.distributed import mean_over_ranks
 from dabench.training.layers import Backbone, count_parameters
 from dabench.training.module import NeuralModule
 from dabench.training.network import Encoder, Head, apply_to_rows
+from dabench.training.recipe import neural_recipe
 from dabench.training.stage import Stage, Update
 
 
@@ -47,13 +49,14 @@ class SharedNetwork(MultitaskLearner, NeuralModule):
         return []
 
     def new_backbone(self) -> Backbone:
-        return type(self.backbone)(self.input_shape)
+        return self._make_backbone()
 
     def fit(self, lessons: Sequence[Lesson], context: Context) -> None:
         tables = {lesson.inputs: lesson.data for lesson in lessons}
         encoder = Encoder(pool(list(tables.values())), context)
         self.preprocess, self.backbone, self.feature_size = encoder.preprocess, encoder.backbone, encoder.feature_size
         self.input_shape, self.subtasks = lessons[0].data.x.shape[1:], len(lessons)
+        self._make_backbone = partial(neural_recipe(context).make_backbone, self.input_shape, context)
         self.heads: Any = nn.ModuleList(Head(self.feature_size, each.data, each.classes, context) for each in lessons)
         self.build()
         self.parameter_count, self._weights = count_parameters(self), list(self.parameters())
