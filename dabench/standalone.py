@@ -47,7 +47,7 @@ def importance_weights(
     return weights
 
 
-def dataset(name: str, **options: Any) -> Dataset:
+def dataset(name: str, /, **options: Any) -> Dataset:
     """The dataset plugin of that name with these options. Its `build()` gives the task."""
     return _load("dataset", name)(**options)
 

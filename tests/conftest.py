@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import subprocess
@@ -28,6 +29,10 @@ def private_cache(tmp_path_factory):
         patch.setenv("DABENCH_OFFLINE", "1")
         patch.delenv("DABENCH_DATA", raising=False)
         yield
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each collection would walk through all of torch's objects
 
 
 def pytest_runtest_setup(item):

@@ -53,7 +53,7 @@ def test_the_output_folder_follows_the_contract():
     assert {"source_validation_predictions", "target_validation_predictions"} <= set(record["arrays"])
 
 
-def test_reordering_computes_nothing_and_adding_computes_only_what_is_new():
+def test_reordering_computes_nothing_and_adding_computes_only_what_is_new(in_process):
     tasks = ["blobs", {"dataset": "blobs", "shift": 1}]
     dabench.run(lab_grid("source-only", "recentre", tasks=tasks), "out")
     before, board = record_times("out"), Path("out/leaderboard.csv").read_bytes()
@@ -104,7 +104,7 @@ def test_a_failed_seed_is_a_row_and_is_retried(fault, status, reason):
     assert accuracy(dabench.run(grid, "out")).status["faulty"] == ("ok" if status == "failed" else status)
 
 
-def test_target_labels_is_an_option_of_any_task_and_the_baseline_gets_them():
+def test_target_labels_is_an_option_of_any_task_and_the_baseline_gets_them(in_process):
     tasks = [{"dataset": "blobs", "shift": 3}, {"dataset": "blobs", "shift": 3, "Target-Labels": 200}]
     board = dabench.run(lab_grid("source-only", "pooled", tasks=tasks), "out").query("metric == 'accuracy'")
     rows = board.set_index(["task", "method"])
@@ -135,21 +135,21 @@ def test_weights_and_shifts_are_reported_where_they_exist(in_process):
     )
 
 
-def test_a_dry_run_writes_nothing():
+def test_a_dry_run_writes_nothing(in_process):
     preview = dabench.run(lab_grid("recentre", "pictures-only"), "out", dry_run=True).set_index("method")
     assert preview[["new", "skipped"]].values.tolist() == [[3, 0], [0, 3]]
     assert not Path("out").exists()
 
 
 @pytest.mark.parametrize("name", ["records", "manifest"])
-def test_a_truncated_file_is_made_again(name):
+def test_a_truncated_file_is_made_again(name, in_process):
     board = dabench.run(lab_grid(), "out")
     path = next(Path("out").glob("records/*" if name == "records" else "*manifest*"))
     path.write_bytes(path.read_bytes()[:100])
     assert list(dabench.run(lab_grid(), "out")["mean"]) == list(board["mean"])
 
 
-def test_a_newer_format_is_refused_and_kept():
+def test_a_newer_format_is_refused_and_kept(in_process):
     dabench.run(lab_grid(), "out")
     path = next(Path("out/records").iterdir())
     path.write_text('{"format": 99}')
@@ -158,8 +158,8 @@ def test_a_newer_format_is_refused_and_kept():
     assert path.read_text() == '{"format": 99}'
 
 
-@pytest.mark.parametrize("version", [1, 2, 3])
-def test_results_of_each_format_still_open(version):
+@pytest.mark.parametrize("version", [1, 2, 3, 4])
+def test_results_of_each_format_still_open(version, in_process):
     copytree(Path(__file__).parent / f"fixtures/format_{version}", "old")
     expected = pd.read_csv("old/leaderboard.csv")
     dabench.leaderboard("old")
@@ -168,14 +168,14 @@ def test_results_of_each_format_still_open(version):
 
 
 @pytest.mark.parametrize("name", ["leaderboard.csv", "runs.csv", "grid.yaml", "index.html"])
-def test_other_peoples_files_are_not_replaced(name):
+def test_other_peoples_files_are_not_replaced(name, in_process):
     Path(name).write_text("mine")
     with pytest.raises(InputError, match=f"{name}, which dabench did not write"):
         dabench.run(lab_grid(), ".")
     assert Path(name).read_text() == "mine"
 
 
-def test_an_edited_grid_in_the_output_folder_is_not_replaced():
+def test_an_edited_grid_in_the_output_folder_is_not_replaced(in_process):
     dabench.run(lab_grid(), "out")
     edited = Path("out/grid.yaml").read_text() + "# my notes\n"
     Path("out/grid.yaml").write_text(edited)
@@ -183,13 +183,13 @@ def test_an_edited_grid_in_the_output_folder_is_not_replaced():
     assert Path("out/grid.yaml").read_text() == edited
 
 
-def test_a_folder_has_one_writer():
+def test_a_folder_has_one_writer(in_process):
     Path("out").mkdir()
     with FileLock("out/.dabench.lock"), pytest.raises(InputError, match="another dabench"):
         dabench.run(lab_grid(), "out")
 
 
-def test_merged_folders_give_the_board_of_one_grid():
+def test_merged_folders_give_the_board_of_one_grid(in_process):
     whole = dabench.run(lab_grid(), "whole")
     dabench.run(lab_grid(seeds=[0, 1]), "a")
     dabench.run([lab_grid("recentre", seeds=[1, 2]), lab_grid("source-only", seeds=[2])], "b")
@@ -206,7 +206,7 @@ def test_merged_folders_give_the_board_of_one_grid():
         ("shared.py", "return", "return 2 *", "different code or params"),
     ],
 )
-def test_unlike_runs_are_never_merged(lab, file, old, new, message):
+def test_unlike_runs_are_never_merged(lab, file, old, new, message, in_process):
     dabench.run(lab_grid(seeds=[0]), "a")
     (lab / file).write_text((lab / file).read_text().replace(old, new))
     dabench.run(lab_grid(seeds=[1]), "b")

@@ -51,7 +51,7 @@ def test_the_staged_example_adapts():
     assert adapted.scores["accuracy"] > baseline.scores["accuracy"]
 
 
-@pytest.mark.parametrize("page", ["multitask", "distillation", "fewshot", "clusters"])
+@pytest.mark.parametrize("page", ["multitask", "distillation", "fewshot", "clusters", "transfer", "continual"])
 def test_a_pages_example_grid_is_valid(page, in_process):
     Path("example.yaml").write_text(examples(f"{page}.md", "yaml")[0])
     preview = dabench.run("example.yaml", dry_run=True)

@@ -25,15 +25,37 @@ def test_the_core_names_no_plugin_but_a_baseline():
     core = "\n".join(path.read_text("utf-8") for path in (ROOT / "dabench").rglob("*.py")).lower()
     registry = Registry()
     names = {claim.spec.name for kind in ("method", "dataset") for claim in registry.claims(kind)}
-    words = {"files", "matching", "shot", "teacher"}  # ordinary words too
+    words = {
+        "features",
+        "files",
+        "frozen",
+        "joint",
+        "pretrained",
+        "raw",
+        "replay",
+        "supervised",
+        "matching",
+        "shot",
+        "teacher",
+    }  # ordinary words too
     named = {name for name in names - words | {"dabench_plugins"} if re.search(rf"\b{name}\b", core)}
-    assert named == {"source-only", "single-task", "student-only", "pretrained-features"}
+    assert named == {
+        "source-only",
+        "single-task",
+        "student-only",
+        "pretrained-features",
+        "scratch",
+        "naive",
+        "last-label",
+    }
 
 
 def test_only_its_own_package_knows_a_track():
     for path in (ROOT / "dabench").rglob("*.py"):
         if path != ROOT / "dabench/__init__.py":
-            imported = re.findall(r"dabench\.tracks\.(multitask|distillation|fewshot)", path.read_text("utf-8"))
+            imported = re.findall(
+                r"dabench\.tracks\.(multitask|distillation|fewshot|transfer|continual|online)", path.read_text("utf-8")
+            )
             assert set(imported) <= {path.parent.name}, path
 
 

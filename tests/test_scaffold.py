@@ -16,7 +16,7 @@ from dabench.yamlfile import read_documents
 from helpers import record_times
 
 ROOT = Path(__file__).parents[1]
-TRACKS = ["adaptation", "multitask", "distillation", "fewshot"]
+TRACKS = ["adaptation", "multitask", "distillation", "fewshot", "transfer", "continual", "online"]
 
 
 def shell(*command, cwd="."):

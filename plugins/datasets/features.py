@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -52,6 +53,7 @@ def extract(domain: Domain, model: str, side: int | None) -> dict[str, np.ndarra
 
     from ..backbones.pretrained import Pretrained
 
+    print(f"Extracting the features of {len(domain):,} images of {domain.name} with {model}", file=sys.stderr)
     device = "cuda" if torch.cuda.is_available() else "cpu"
     distinct, places = np.unique(row_groups(domain.x)[0], return_inverse=True)
     return {"x": features_by(Pretrained(domain.x.shape[1:], model, side), domain.take(distinct), device)[places]}

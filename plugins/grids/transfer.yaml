@@ -3,6 +3,7 @@ tasks: [{dataset: digit-transfer, source: usps, target: mnist}]
 methods: [scratch, raw, random-network, pca, kernel-pca, ica, nmf, autoencoder, supervised, semi-supervised, simclr, supcon]
 ---
 track: transfer
+seeds: 2
 tasks: [{dataset: photo-transfer, source: amazon, target: caltech, labels: [2, 10], fine_tuning_steps: 20}]
 methods:
   - scratch

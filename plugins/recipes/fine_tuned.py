@@ -11,8 +11,8 @@ class FineTuned(NeuralRecipe):
     backbone: str = Param()
     """Its name in timm."""
     side: int | None = Param(None, ge=16, le=1024)
-    steps, batch_size, lr, momentum, weight_decay = 300, 32, 1e-3, 0.9, 0.05
-    backbone_lr: float = Param(5e-5, ge=0)
+    steps, batch_size, lr, momentum, weight_decay = 300, 32, 1e-2, 0.9, 0.05
+    backbone_lr: float = Param(1e-4, ge=0)
 
     @classmethod
     def example(cls, folder: Path) -> dict[str, Any]:

@@ -27,7 +27,7 @@ class Decomposition(Representation):
         x = thumbnails(sample_rows(data.unlabelled.x, self.rows, context.rng("sample")))
         self.scale = Scaler(x)
         x = self.scale(x)
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        with warnings.catch_warnings(action="ignore", category=UserWarning):  # of convergence, and of constant pixels
             self.model = self.make(min(self.components, len(x) - 1, x.shape[1]), x, context).fit(x)
 
     def features(self, x: np.ndarray) -> np.ndarray:

@@ -18,7 +18,7 @@ class Raw(Representation):
 class RandomNetwork(EncoderRepresentation):
     """The recipe's backbone with its initial weights."""
 
-    is_trained = False
+    is_trained = adapts = False
 
     def fit(self, data: Pretraining, context: Context) -> None:
         self.encoder = Encoder(data.target, context).to(context.device)

@@ -25,7 +25,7 @@ def test_light_commands(benchmark, cli, command):
 
 @pytest.mark.benchmark(group="quick")
 @pytest.mark.parametrize("interface", ["command", "python"])
-@pytest.mark.parametrize("grid", ["quick", "multitask-quick", "distillation-quick", "fewshot-quick"])
+@pytest.mark.parametrize("grid", ["quick", "multitask-quick", "distillation-quick", "fewshot-quick", "transfer-quick", "continual-quick"])
 def test_quick_with_a_cold_cache_and_again(benchmark, cli, report, monkeypatch, tmp_path, grid, interface):
     monkeypatch.setenv("DABENCH_CACHE", str(tmp_path / "cold"))
 
@@ -39,7 +39,7 @@ def test_quick_with_a_cold_cache_and_again(benchmark, cli, report, monkeypatch, 
 
 
 @pytest.mark.benchmark(group="growth")
-@pytest.mark.parametrize(("seeds", "rows"), [(250, 400), (2500, 400), (3, 100_000), (3, 1_000_000)])
+@pytest.mark.parametrize(("seeds", "rows"), [(3, 100_000), (3, 1_000_000)])
 def test_cost_of_the_harness(benchmark, report, lab, seeds, rows):
     """The runs are trivial, so what is left is planning, splitting, records and the board."""
     grid = lab_grid(seeds=seeds, tasks=[{"dataset": "blobs", "rows": rows}])

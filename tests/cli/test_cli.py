@@ -74,11 +74,11 @@ def test_exit_statuses(lab, cli):
         assert cause in cli(*arguments.split(), status=2).stderr
 
 
-def test_several_grids_go_to_their_own_folders_or_share_one(lab, cli):
+def test_several_grids_go_to_their_own_folders_or_share_one(lab, inline_cli):
     grids = write_grid(lab_grid("source-only"), "a.yaml"), write_grid(lab_grid("recentre"), "b.yaml")
-    cli("run", *grids)
+    inline_cli("run", *grids)
     assert set(pd.read_csv("results/b/leaderboard.csv").method) == {"recentre"}
-    cli("run", *grids, "--out", "both")
+    inline_cli("run", *grids, "--out", "both")
     assert pd.read_csv("both/leaderboard.csv").gain.notna().all()
 
 
@@ -107,6 +107,6 @@ def test_shifts_shows_which_family_helps_and_which_hurts(cli):
 
 
 @pytest.mark.usefixtures("real_data", "in_process")
-@pytest.mark.parametrize("name", ["shifts", "tabular", "multitask", "distillation"])
+@pytest.mark.parametrize("name", ["shifts", "tabular", "multitask", "distillation", "continual"])
 def test_the_built_in_grids_are_valid(name):
     assert dabench.run(name, dry_run=True).new.sum() > 100

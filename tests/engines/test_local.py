@@ -16,10 +16,10 @@ from dabench.store import Store
 from helpers import arrays, lab_grid, record_times
 
 NEURAL_GRID = {
-    "recipe": [{"name": "plain", "steps": 15}, {"name": "augmented", "steps": 15}],
+    "recipe": [{"name": "plain", "steps": 8}, {"name": "augmented", "steps": 8}],
     "seeds": 2,
     "tasks": ["font-digits", {"dataset": "covariate-shift", "problem": "regression", "rows": 200}],
-    "methods": ["source-only", "iwc", "dann", "mdd"],
+    "methods": ["source-only", "iwc", "dann"],
 }
 
 

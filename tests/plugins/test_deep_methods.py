@@ -127,7 +127,7 @@ def test_cycada_learns_a_known_translation():
     assert np.abs(translated - there[1::20]).mean() < 0.5 * np.abs(here[1::20] - there[1::20].astype(int)).mean()
 
 
-def test_a_grid_saves_sheets_and_skips_tables_with_the_reason():
+def test_a_grid_saves_sheets_and_skips_tables_with_the_reason(in_process):
     grid = {
         "recipe": {"name": "plain", "steps": 5},
         "seeds": 1,

@@ -81,4 +81,6 @@ class TransferTask(Task):
 
     def _untested(self, domain: Domain) -> Domain:
         groups, tested = row_groups(domain.x, self.test.x)
-        return domain.take(np.random.default_rng(0).permutation(np.flatnonzero(~np.isin(groups, tested))))
+        if not len(rows := np.flatnonzero(~np.isin(groups, tested))):
+            raise InputError(f"{domain.name!r} has no rows outside the test set")
+        return domain.take(np.random.default_rng(0).permutation(rows))

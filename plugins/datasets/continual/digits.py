@@ -1,4 +1,5 @@
 from dataclasses import replace
+from pathlib import Path
 from typing import Literal
 
 import numpy as np
@@ -40,6 +41,10 @@ class PermutedDigits(Dataset):
     digits: Name = Param("mnist")
     scenario: Literal["task", "domain"] = Param("domain")
     experiences: int = Param(5, ge=2, le=20)
+
+    @classmethod
+    def example(cls, folder: Path) -> dict[str, str]:
+        return {"digits": "usps"}
 
     def task_name(self, dataset: str) -> str:
         options = {key: value for key, value in self.overrides.items() if key != "digits"}

@@ -1,10 +1,11 @@
+import csv
 from typing import Literal
 
 import numpy as np
 
 from dabench import Dataset, Domain, Param, StreamTask, fetch
 
-# The first two are the row's number and the date, which only grow.
+# Not the row's number and the date, which only grow.
 MEASUREMENTS = ("day", "period", "nswprice", "nswdemand", "vicprice", "vicdemand", "transfer")
 
 
@@ -13,9 +14,11 @@ class Electricity(Dataset):
 
     def build(self) -> StreamTask:
         raw = fetch("electricity")
-        table = np.genfromtxt(raw["electricity_openml.csv"], None, delimiter=",", names=True, encoding="utf-8-sig")
-        x = np.column_stack([table[name] for name in MEASUREMENTS])
-        return StreamTask(Domain("electricity", x, table["class"]), data_origin=raw.origin(rows=len(x)))
+        with raw["electricity_openml.csv"].open(encoding="utf-8-sig", newline="") as file:
+            rows = list(csv.DictReader(file))
+        x = np.array([[row[name] for name in MEASUREMENTS] for row in rows], float)
+        stream = Domain("electricity", x, np.array([row["class"] for row in rows]))
+        return StreamTask(stream, data_origin=raw.origin(rows=len(rows)))
 
 
 class DriftingPlane(Dataset):
