@@ -16,7 +16,7 @@ from dabench import MODULE_OF
 from dabench.hashing import digest
 from dabench.libraries import is_library
 
-# Stands in for source that cannot be read. It differs in every process, so such runs are never reused.
+# Stands in for source that cannot be read. It differs in every process, so no other process reuses such runs.
 UNREADABLE = f"unreadable-{uuid.uuid4().hex}"
 
 # What gives the class, and its hash.
@@ -106,7 +106,7 @@ def is_reusable(code: str) -> bool:
 
 
 def _hash(sources: dict[str, str]) -> str:
-    return UNREADABLE if UNREADABLE in sources.values() else digest(sources)
+    return f"{UNREADABLE}-" * (UNREADABLE in sources.values()) + digest(sources)
 
 
 def _locate(name: str) -> ModuleSpec | None:

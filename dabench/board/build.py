@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
@@ -178,7 +179,7 @@ def _run_lines(
         chosen = {each.name: each.chosen[seed].id for each in selections if seed in each.chosen}
         for run_id, params in zip(run_ids or [""] * len(candidates), candidates, strict=True):
             record = records.get(run_id)
-            shared = key | {
+            shared: dict[str, Any] = key | {
                 "run_id": run_id,
                 "params": params,
                 "seed": seed,

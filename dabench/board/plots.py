@@ -48,6 +48,6 @@ def draw(lines: Sequence[BoardLine]) -> bytes:
             axes.set_xticks(counts, list(map(str, counts)))
             axes.minorticks_off()
         figure.axes[0].set_ylabel("accuracy %")
-        figure.legend(handles.values(), [f" {method}" for method in handles], loc="outside right", frameon=False)
+        figure.legend(handles.values(), [f" {method}" for method in handles], loc="outside right upper", frameon=False)
         figure.savefig(content := io.BytesIO(), format="svg", metadata={"Date": None})
     return content.getvalue()

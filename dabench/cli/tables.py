@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from dabench.board import plots, sheets
 from dabench.board.build import Board
@@ -46,10 +47,11 @@ def _by_method(lines: Sequence[PreviewLine]) -> list[PreviewLine]:
     groups = defaultdict(list)
     for line in lines:
         groups[line.recipe, line.method, line.reason].append(line)
-    return [
-        replace(alike[0], task=f"{len(alike)} tasks", **{s: sum(getattr(each, s) for each in alike) for s in STATES})
-        for alike in groups.values()
-    ]
+    return [replace(alike[0], task=f"{len(alike)} tasks", **_totals(alike)) for alike in groups.values()]
+
+
+def _totals(lines: Sequence[PreviewLine]) -> dict[str, Any]:
+    return {state: sum(getattr(line, state) for line in lines) for state in STATES}
 
 
 def show_preview(lines: Sequence[PreviewLine], folder: Path) -> None:
@@ -58,5 +60,5 @@ def show_preview(lines: Sequence[PreviewLine], folder: Path) -> None:
         counts = (str(getattr(line, state) or "") for state in STATES)
         table.add_row(line.task, line.recipe, line.method, *counts, line.reason)
     console.print(table)
-    totals = ", ".join(f"{sum(getattr(line, state) for line in lines)} {state}" for state in STATES)
+    totals = ", ".join(f"{count} {state}" for state, count in _totals(lines).items())
     console.print(f"{folder}: {totals}", soft_wrap=True)

@@ -22,6 +22,13 @@ def row_groups(*tables: np.ndarray) -> list[np.ndarray]:
     return np.split(first[members], np.cumsum([table.shape[0] for table in tables[:-1]], dtype=int))
 
 
+def untested(x: np.ndarray, test: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The rows that repeat no test row, and their groups."""
+    groups, tested = row_groups(x, test)
+    rows = np.flatnonzero(~np.isin(groups, tested))
+    return rows, groups[rows]
+
+
 def _row_bytes(rows: Any) -> np.ndarray:
     if issparse(rows):
         spans = (slice(*ends) for ends in pairwise(rows.indptr))

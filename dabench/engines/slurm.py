@@ -141,10 +141,16 @@ class _ArrayTask:
                 store.save(record)
 
 
+def _typed(value: Any) -> Any:
+    """submitit takes minutes as a number, and a flag such as `exclusive=` as True."""
+    return True if value == "" else int(value) if isinstance(value, str) and value.isdecimal() else value
+
+
 def _settings(options: EngineOptions) -> dict[str, Any]:
     given = {str(name).lstrip("-").replace("_", "-"): value for name, value in options.slurm.items()}
     for name, value in given.items():
         if name in RESERVED or not name.replace("-", "").isalnum() or not str(value).isprintable():
             raise InputError(f"the SLURM option {name!r} is dabench's own to set, or is not one line of text")
+    given = {name: _typed(value) for name, value in given.items()}
     has_gpus = any(name.startswith(("gres", "gpus")) for name in given)
     return DEFAULTS | ({"gpus-per-node": 1} if options.devices == "cuda" and not has_gpus else {}) | given

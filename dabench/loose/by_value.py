@@ -78,7 +78,9 @@ class _Hasher(cloudpickle.Pickler):  # type: ignore[misc]
         for definition in self._definitions:  # which grows as they refer to others
             self.dump(self._of_class(definition) if isinstance(definition, type) else self._of_function(definition))
         imported = imports_hash("\n".join(self._imports))
-        self.code = digest(content.hexdigest(), imported) if is_reusable(imported) else imported
+        self.code = (
+            digest(content.hexdigest(), imported) if is_reusable(imported) else f"{imported}-{content.hexdigest()}"
+        )
 
     def persistent_id(self, value: Any) -> Any:
         if type(value) in (set, frozenset):

@@ -91,7 +91,7 @@ class NeuralModule(LightningModule):
             # The rows are on the device already, so a batch is only a step number.
             trainer.fit(self, range(self._checkpoint.step, self._steps, STEPS_PER_CALL))
         del self._stepper, self._optimisers  # they hold memory, as the Trainer and the gradients do
-        self.trainer = None  # type: ignore[assignment]
+        self.trainer = None
         self.zero_grad()
 
     def on_train_start(self) -> None:

@@ -16,7 +16,7 @@ class FineTuned(NeuralRecipe):
 
     @classmethod
     def example(cls, folder: Path) -> dict[str, Any]:
-        return {"backbone": "resnet18.a1_in1k", "side": 16}
+        return {"backbone": "resnet18.a1_in1k", "side": 16, "steps": 2, "batch_size": 8}
 
     @classmethod
     def for_task(cls, traits: frozenset[str], suggested: Mapping[str, Any], given: Mapping[str, Any]) -> Self:

@@ -25,7 +25,9 @@ def test_light_commands(benchmark, cli, command):
 
 @pytest.mark.benchmark(group="quick")
 @pytest.mark.parametrize("interface", ["command", "python"])
-@pytest.mark.parametrize("grid", ["quick", "multitask-quick", "distillation-quick", "fewshot-quick", "transfer-quick", "continual-quick"])
+@pytest.mark.parametrize(
+    "grid", ["quick", "multitask-quick", "distillation-quick", "fewshot-quick", "transfer-quick", "continual-quick"]
+)
 def test_quick_with_a_cold_cache_and_again(benchmark, cli, report, monkeypatch, tmp_path, grid, interface):
     monkeypatch.setenv("DABENCH_CACHE", str(tmp_path / "cold"))
 

@@ -11,7 +11,7 @@ import pytest
 
 import dabench
 from dabench.files import write_atomically
-from helpers import arrays, lab_grid, record_times, write_grid
+from helpers import arrays, assert_same_as_local, lab_grid, record_times, write_grid
 from processes import driver, linux_only, namespace, wait_until
 
 pytestmark = [linux_only, pytest.mark.usefixtures("lab")]
@@ -25,10 +25,6 @@ def statuses(out="out"):
     runs = pd.read_csv(Path(out, "runs.csv")).query("metric == 'accuracy'")
     assert runs.run_id.is_unique
     return runs.status.value_counts().to_dict()
-
-
-def scores(out):
-    return pd.read_csv(Path(out, "leaderboard.csv")).drop(columns="seconds")
 
 
 @pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGKILL"])
@@ -50,7 +46,6 @@ def test_a_stopped_grid_keeps_its_runs_and_resumes(inline_cli, stop):
 def test_a_grid_killed_twenty_times_at_random_gives_the_undisturbed_scores(in_process):
     slow = {"name": "faulty", "params": {"fault": "", "nap": 0.01}}
     grid = write_grid(lab_grid("source-only", "recentre", slow, seeds=100))
-    dabench.run(grid, "undisturbed", quiet=True)
     rng, finished = random.Random(0), {}
     for kill in range(20):
         with driver(grid, "--out", "out", "--jobs", 1) as process:
@@ -63,8 +58,7 @@ def test_a_grid_killed_twenty_times_at_random_gives_the_undisturbed_scores(in_pr
         assert earlier.items() <= finished.items()
     assert 15 <= len(finished) < 300
     dabench.run(grid, "out", quiet=True)
-    pd.testing.assert_frame_equal(scores("out"), scores("undisturbed"), check_exact=True)
-    assert arrays("out") == arrays("undisturbed")
+    assert_same_as_local(grid)
     assert not list(Path("out").rglob("*.partial"))
 
 

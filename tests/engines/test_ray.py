@@ -5,16 +5,14 @@ import subprocess
 import sys
 import tempfile
 import uuid
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import pytest
 
-import dabench
-from helpers import arrays, record_times, write_grid
-from processes import driver, linux_only, marked, namespace, wait_until
+from helpers import assert_same_as_local, record_times, write_grid
+from processes import driver, kill, linux_only, namespace, wait_until
 
 pytestmark = linux_only
 pytest.importorskip("ray")
@@ -53,14 +51,8 @@ def study(monkeypatch):
         monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
         monkeypatch.setenv("RAY_AUTH_TOKEN", uuid.uuid4().hex)
         monkeypatch.setenv("HOME", short)
+        monkeypatch.setenv("RAY_worker_niceness", "0")  # or other tests would starve its workers
         yield write_grid(grid, "study/grid.yaml")
-
-
-def kill(mark):
-    while pids := marked(mark):
-        for pid in pids:
-            with suppress(ProcessLookupError):
-                os.kill(pid, 9)
 
 
 @contextmanager
@@ -76,13 +68,6 @@ def node(inside, name, *options):
         yield mark
     finally:
         kill(mark)
-
-
-def assert_same_as_local(grid):
-    dabench.run(grid, "local")
-    boards = (pd.read_csv(f"{out}/leaderboard.csv").drop(columns="seconds") for out in ("out", "local"))
-    pd.testing.assert_frame_equal(*boards, check_exact=True)
-    assert arrays("out") == arrays("local")
 
 
 def test_two_nodes_without_the_files_of_which_one_stops_give_the_local_scores(study, in_process):

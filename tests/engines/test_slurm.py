@@ -6,15 +6,12 @@ import socket
 import subprocess
 import tempfile
 import uuid
-from contextlib import suppress
 from pathlib import Path
 
-import pandas as pd
 import pytest
 
-import dabench
-from helpers import arrays, lab_grid, record_times, write_grid
-from processes import driver, linux_only, marked, namespace, wait_until
+from helpers import assert_same_as_local, lab_grid, record_times, write_grid
+from processes import driver, kill, linux_only, namespace, wait_until
 
 pytestmark = [linux_only, pytest.mark.usefixtures("lab", "in_process")]
 pytest.importorskip("submitit")
@@ -69,16 +66,7 @@ def slurm(monkeypatch):
             wait_until(lambda: call("sinfo", "--noheader", "--format=%T").strip() == "idle")
             yield call
         finally:
-            for pid in marked(mark):
-                with suppress(ProcessLookupError):
-                    os.kill(pid, 9)
-
-
-def assert_same_as_local(grid):
-    dabench.run(grid, "local")
-    boards = (pd.read_csv(f"{out}/leaderboard.csv").drop(columns="seconds") for out in ("out", "local"))
-    pd.testing.assert_frame_equal(*boards, check_exact=True)
-    assert arrays("out") == arrays("local")
+            kill(mark)
 
 
 def test_an_array_survives_pre_emption_and_a_killed_driver(slurm):

@@ -1,5 +1,6 @@
 import linecache
 import os
+import py_compile
 import subprocess
 import sys
 from pathlib import Path
@@ -97,6 +98,17 @@ def test_a_notebooks_later_cells_change_what_the_class_does(notebook):
     assert len(record_times("out")) == 9
     notebook("ROWS[0, 0, 0] += 1")
     assert dabench.run(grid, "out", dry_run=True).new.sum() == 6
+
+
+def test_an_edit_counts_even_if_the_class_uses_a_module_without_source(notebook, in_process, monkeypatch):
+    Path("compiled.py").write_text("ONE = 1")
+    py_compile.compile("compiled.py", "compiled.pyc")
+    Path("compiled.py").unlink()
+    monkeypatch.syspath_prepend(Path.cwd())
+    main = notebook(CELL + "import compiled\ndef gap(problem):\n    return compiled.ONE\n")
+    dabench.run(lab_grid(main.MoveBack), "out")
+    notebook("def gap(problem):\n    return 2 * compiled.ONE\n")
+    assert dabench.run(lab_grid(main.MoveBack), "out", dry_run=True).new.sum() == 3
 
 
 def test_an_instance_gives_params_and_a_failure_shows_the_cells_line(notebook):

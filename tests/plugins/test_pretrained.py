@@ -11,6 +11,7 @@ from PIL import Image
 import dabench
 from dabench import Domain, ImageFiles, InputError, features_by
 from dabench.tracks.adaptation.track import AdaptationTrack
+from dabench.training.state import Survey
 from dabench_plugins.backbones import pretrained
 from dabench_plugins.backbones.pretrained import Pretrained
 from dabench_plugins.datasets.office_caltech_photos import photos
@@ -86,6 +87,15 @@ def test_fine_tuning_adapts_on_streamed_images_and_moves_the_backbone_gently(fol
     assert AdaptationTrack().evaluate(task, method, (), context).scores["accuracy"] == 1
     before, after = Pretrained((3, 64, 64), RESNET).layers.conv1.weight, method.network.backbone.layers.conv1.weight
     assert 0 < (before - after).abs().max() < 30 * 1e-4
+
+
+@pytest.mark.parametrize("model", [RESNET, DINO])
+def test_a_pretrained_backbone_holds_nothing_that_a_checkpoint_could_not(model):
+    needs_weights(model)
+    backbone = Pretrained((3, 28, 28), model, 28)
+    start = Survey([backbone], set())
+    backbone(torch.zeros(2, 3, 28, 28))
+    assert Survey([backbone], set()).changed_since(start) == {}
 
 
 def test_streamed_images_give_what_decoded_ones_do(folders):

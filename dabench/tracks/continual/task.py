@@ -10,7 +10,7 @@ import numpy as np
 from dabench.context import generator
 from dabench.data.domain import Domain, check_alike, pool
 from dabench.data.labels import check_labelled, classes_of, encoded
-from dabench.data.splits import hold_out_validation, row_groups
+from dabench.data.splits import hold_out_validation, untested
 from dabench.errors import InputError
 from dabench.hashing import digest
 from dabench.names import match_name
@@ -53,7 +53,7 @@ class ContinualTask(Task):
         joined = np.concatenate(own)
         self.classes = joined if self.scenario == "task" else joined[np.sort(np.unique(joined, return_index=True)[1])]
         """The user's own label for each output."""
-        self._train, self.tests, self.outputs = [], [], []
+        self._train, self.tests, self.outputs = list[Domain](), list[Domain](), list[np.ndarray]()
         for number, (classes, pair) in enumerate(zip(own, experiences, strict=True)):
             first = sum(map(len, own[:number])) * (self.scenario == "task")
             known = classes if self.scenario == "task" else self.classes
@@ -92,8 +92,4 @@ class ContinualTask(Task):
 
     @cached_property
     def _untested(self) -> list[tuple[np.ndarray, np.ndarray]]:
-        found = []
-        for train, test in zip(self._train, self.tests, strict=True):
-            groups, tested = row_groups(train.x, test.x)
-            found.append((usable := np.flatnonzero(~np.isin(groups, tested)), groups[usable]))
-        return found
+        return [untested(train.x, test.x) for train, test in zip(self._train, self.tests, strict=True)]

@@ -10,7 +10,7 @@ import numpy as np
 from dabench.context import generator
 from dabench.data.domain import Domain, check_alike
 from dabench.data.labels import check_labelled, classes_of, encoded
-from dabench.data.splits import hold_out_validation, row_groups
+from dabench.data.splits import hold_out_validation, untested
 from dabench.errors import InputError
 from dabench.hashing import digest
 from dabench.tracks.base import Task
@@ -86,7 +86,5 @@ class DistillationTask(Task):
 
     @cached_property
     def _untested(self) -> tuple[np.ndarray, np.ndarray]:
-        """The training rows that repeat no test row for the student, and their groups."""
-        groups, tested = row_groups(self.train.student.x, self.test.student.x)
-        usable = np.flatnonzero(~np.isin(groups, tested))
-        return usable, groups[usable]
+        """As the student sees the rows."""
+        return untested(self.train.student.x, self.test.student.x)

@@ -9,7 +9,7 @@ import numpy as np
 from dabench.context import generator
 from dabench.data.domain import Domain, check_alike
 from dabench.data.labels import check_labelled, classes_of, encoded
-from dabench.data.splits import even_sample, row_groups
+from dabench.data.splits import even_sample, row_groups, untested
 from dabench.errors import InputError
 from dabench.hashing import digest
 from dabench.tracks.base import Task
@@ -80,7 +80,6 @@ class TransferTask(Task):
         return np.unique(row_groups(self.target.x)[0])
 
     def _untested(self, domain: Domain) -> Domain:
-        groups, tested = row_groups(domain.x, self.test.x)
-        if not len(rows := np.flatnonzero(~np.isin(groups, tested))):
+        if not len(rows := untested(domain.x, self.test.x)[0]):
             raise InputError(f"{domain.name!r} has no rows outside the test set")
         return domain.take(np.random.default_rng(0).permutation(rows))
