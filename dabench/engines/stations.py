@@ -83,7 +83,9 @@ class Stations:
             try:
                 record, files = ray.get(future)
             except RayError as error:
-                ray.kill(station)
+                for each in (station, *self.idle):  # idle ones may be on the same node, and would lose the run again
+                    ray.kill(each)
+                self.idle.clear()
                 yield run, error
                 continue
             self.idle.append(station)

@@ -15,7 +15,7 @@ class EWC(SequentialLearner):
     The sum over earlier experiences t is kept as the one quadratic that it equals, so its memory does not grow.
     """
 
-    weight: float = Param(1e4, search=(1e2, 1e4, 1e6), ge=0)
+    weight: float = Param(1e3, search=(1e2, 1e3, 1e4), ge=0)
     rows: int = Param(512, ge=1)
     """For each estimate of the Fisher information."""
 
