@@ -7,8 +7,8 @@ from dabench import Batches, Param, SequentialLearner, frozen
 class LwF(SequentialLearner):
     """Learning without forgetting (Li and Hoiem 2017): on the new rows, keep the last model's soft predictions.
 
-    As in van de Ven and Tolias (2019), the t-th experience has the share 1 / t of the loss, and new classes that compete
-    with old ones have the target 0. `weight` scales the rest. There is no warm-up of the new outputs.
+    As in van de Ven and Tolias (2019), the t-th experience has the share 1 / t of the loss, and new classes that
+    compete with old ones have the target 0. `weight` scales the rest. There is no warm-up of the new outputs.
     """
 
     supports_ddp = True
