@@ -51,6 +51,7 @@ def test_another_default_criterion_trains_and_judges_nothing(in_process):
     assert "selection: information-maximisation" in Path("out/grid.yaml").read_text()
 
 
+@pytest.mark.slow
 def test_a_new_or_edited_criterion_needs_no_training_and_a_broken_one_costs_only_itself(install, cli):
     grid = write_grid(lab_grid("source-only", SEARCH))
     dabench.run(grid, "out")

@@ -28,6 +28,7 @@ def test_the_core_names_no_plugin_but_a_baseline():
     words = {
         "features",
         "files",
+        "fine-tuning",
         "frozen",
         "joint",
         "pretrained",

@@ -43,7 +43,7 @@ class _Checks:
             return
         if sample.relabelled:
             yield "hidden labels change nothing", self.ignores_hidden_labels, MEND
-        if sample.other:
+        if sample.other and self._adapts is not None:
             yield f"{sample.other_is} matters", self.uses_the_other_data, MEND
             if self._adapts and hasattr(self.bench.method_class, sample.own_loss):
                 yield "its own loss matters", self.own_loss_is_active, MEND
@@ -137,7 +137,7 @@ class _Checks:
             )
 
     @property
-    def _adapts(self) -> bool:
+    def _adapts(self) -> bool | None:
         is_baseline = self.bench.method.spec.name == self.bench.resolver.track.baseline
         return getattr(self.bench.method_class, "adapts", self.sample.baseline_uses_it or not is_baseline)
 

@@ -9,7 +9,7 @@ from ..backbones.pretrained import locate
 class Pretrained(EncoderRepresentation):
     """A backbone that others have trained, by its name in timm. It learns nothing from the task's own data."""
 
-    adapts = False
+    adapts = None  # only the range of images that are not bytes comes from the data
 
     backbone: str = Param("resnet18.a1_in1k")
     side: int | None = Param(None, ge=16, le=1024)

@@ -18,7 +18,8 @@ class Raw(Representation):
 class RandomNetwork(EncoderRepresentation):
     """The recipe's backbone with its initial weights."""
 
-    is_trained = adapts = False
+    is_trained = False
+    adapts = None  # only a table's scaling comes from the data
 
     def fit(self, data: Pretraining, context: Context) -> None:
         self.encoder = Encoder(data.target, context).to(context.device)

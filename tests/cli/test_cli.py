@@ -34,6 +34,7 @@ def test_list_gives_json(cli):
     assert methods["target-only"]["privileged"] == ["target_labels"]
 
 
+@pytest.mark.slow
 def test_quick_shows_adaptation_helping_and_then_answers_from_its_records(cli):
     output = cli("run", "quick").stdout
     assert "▲ helps" in output
@@ -92,6 +93,7 @@ def test_labels_stay_text(lab, cli):
     assert "&lt;script&gt;" in page
 
 
+@pytest.mark.slow
 def test_shifts_shows_which_family_helps_and_which_hurts(cli):
     """The grid's first part, with one method of each family."""
     grid = read_documents(resource_path(Registry().get("grid", "shifts")))[0]

@@ -23,6 +23,7 @@ NEURAL_GRID = {
 }
 
 
+@pytest.mark.slow
 def test_predictions_do_not_depend_on_jobs_order_or_cache(monkeypatch, tmp_path):
     one = dabench.run(NEURAL_GRID, "one", jobs=1, devices="cpu")
     monkeypatch.setenv("DABENCH_CACHE", str(tmp_path / "cold"))

@@ -87,6 +87,7 @@ def test_two_nodes_without_the_files_of_which_one_stops_give_the_local_scores(st
     assert_same_as_local(study)
 
 
+@pytest.mark.slow
 def test_an_embedded_ray_listens_to_loopback_and_ends_with_its_driver(study, in_process):
     with namespace("--net") as inside:
         for change in ("address add 192.0.2.1/32 dev lo", "route add default dev lo src 192.0.2.1"):  # a mock network

@@ -99,6 +99,7 @@ def test_an_array_survives_pre_emption_and_a_killed_driver(slurm):
     assert "invalid partition" in Path("driver.log").read_text().lower()
 
 
+@(pytest.mark.slow if shutil.which("slurmctld") else lambda test: test)
 def test_the_local_executor_runs_many_to_a_task_and_retries_a_failure():
     grid = write_grid(lab_grid("source-only", {"name": "recentre", "search": True}, "faulty"))
     options = [grid, "--out", "out", "--engine", "slurm", "--jobs", 2, "--slurm", "cluster=local"]

@@ -69,6 +69,7 @@ def test_several_real_sources_make_one_task(real_data):
 
 
 @pytest.mark.usefixtures("real_data")
+@pytest.mark.slow
 def test_adaptation_helps_on_real_digits():
     pairs = [("mnist", "usps"), ("usps", "mnist")]
     tasks = [{"dataset": "digits", "source": source, "target": target} for source, target in pairs]

@@ -117,6 +117,7 @@ def test_a_new_translator_keeps_the_figure_and_makes_it_light():
         torch.testing.assert_close(Translator(digits.shape[1:])(images), standardised.tanh(), atol=1e-4, rtol=0)
 
 
+@pytest.mark.slow
 def test_cycada_learns_a_known_translation():
     """The target is the source moved by two pixels, so each translation has a right answer."""
     fonts = dabench.dataset("font-digits").build().sources[0]

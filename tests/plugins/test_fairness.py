@@ -7,6 +7,8 @@ from scipy import sparse
 from dabench import AdaptationTask, Domain
 from helpers import evaluate, methods_of, predictions, random_domain, small_task
 
+pytestmark = pytest.mark.slow
+
 SPECS = methods_of("adaptation")
 RANKED = [name for name, spec in SPECS.items() if not spec.privileged]
 TABLE, IMAGES = (3,), (1, 8, 8)

@@ -71,6 +71,7 @@ def test_no_row_is_predicted_by_a_model_that_saw_it_or_its_copy():
 
 
 @pytest.mark.usefixtures("real_data")
+@pytest.mark.slow
 def test_errors_on_mnist_are_below_the_published_ones():
     """Dirichlet(1), with 2,000 held-out source rows and 2,000 target rows (Alexandari et al. 2020)."""
     task = dabench.dataset("digits", source="mnist", target="usps").build()

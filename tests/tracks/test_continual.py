@@ -127,6 +127,7 @@ def test_replay_keeps_an_equal_share_of_each_experience_and_is_charged_for_it():
         ("task", "lwf", 0.966, 1),
     ],
 )
+@pytest.mark.slow
 def test_short_runs_on_split_mnist_agree_with_the_published_table(scenario, method, low, high):
     task = dabench.dataset("split-mnist", scenario=scenario).build()
     scores = evaluate_on(ContinualTrack(), task, method, steps=70).scores

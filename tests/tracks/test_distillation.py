@@ -145,6 +145,7 @@ def test_bad_tasks_are_refused():
 @pytest.mark.parametrize(
     ("privileged", "published"), [("clean-labels", (96, 88, 95)), ("relevant-features", (98, 89, 97))]
 )
+@pytest.mark.slow
 def test_the_published_simulations(privileged, published):
     task = dabench.dataset("privileged-gaussians", privileged=privileged).build()
     accuracies = [

@@ -125,6 +125,7 @@ def test_one_training_serves_every_setting_that_it_can(method, trainings, monkey
     np.testing.assert_array_equal(runs[-1].arrays["test_predictions"], cold.arrays["test_predictions"])
 
 
+@pytest.mark.slow
 def test_omniglot_has_the_published_split(real_data):
     task = dabench.dataset("omniglot").build()
     assert [len(np.unique(part.y)) for part in (task.train, task.validation, task.test)] == [4 * 1028, 4 * 172, 4 * 423]

@@ -108,6 +108,7 @@ def test_only_confident_rows_give_a_pseudo_label():
 
 
 @pytest.mark.usefixtures("real_data")
+@pytest.mark.slow
 def test_a_probe_on_simclr_beats_pixels_and_a_random_network_on_mnist():
     task, track = dabench.dataset("digit-transfer").build(), TransferTrack(labels=10, evaluations="linear")
     simclr, *others = (

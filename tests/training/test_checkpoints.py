@@ -131,6 +131,7 @@ def test_a_damaged_checkpoint_is_passed_over_and_a_finished_run_leaves_none(step
 
 
 @linux_only
+@pytest.mark.slow
 def test_a_killed_driver_resumes_in_mid_run(in_process, monkeypatch):
     monkeypatch.setenv("DABENCH_CACHE", "cache")
     grid = {"recipe": {"name": "plain", "steps": 800}, "seeds": 1, "tasks": "rotated-moons", "methods": "dann"}

@@ -25,11 +25,17 @@ def grid(*methods, devices=2, steps=30):
     return {"recipe": recipe, "seeds": 1, "tasks": {"dataset": "rotated-moons", "rows": 1111}, "methods": methods}
 
 
-@pytest.mark.parametrize("devices", [("cpu", "cpu"), pytest.param(("cuda:0", "cuda:1"), marks=pytest.mark.cuda)])
-def test_every_update_has_the_gradients_of_one_process(devices, tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("devices", "names"),
+    [
+        (("cpu", "cpu"), ["source-only", "dann", "dan", "cycada", "mgda"]),
+        pytest.param(("cpu", "cpu"), list(CAPABLE), marks=pytest.mark.slow),
+        pytest.param(("cuda:0", "cuda:1"), list(CAPABLE), marks=pytest.mark.cuda),
+    ],
+)
+def test_every_update_has_the_gradients_of_one_process(devices, names, tmp_path):
     if "cuda:1" in devices and torch.cuda.device_count() < 2:
         pytest.skip("needs two GPUs")
-    names = [*CAPABLE, "source-only"]
     with closing(LocalEngine(EngineOptions(jobs=2))) as engine:
         ranks = engine.map(first_gradients, [(names, rank, devices, str(tmp_path / "meet")) for rank in (0, 1)])
     alone = first_gradients(names, 0, devices[:1], "")
@@ -45,6 +51,7 @@ def test_every_update_has_the_gradients_of_one_process(devices, tmp_path, monkey
 
 
 @linux_only
+@pytest.mark.slow
 def test_a_grid_trains_with_ddp_resumes_and_keeps_one_record(in_process, monkeypatch):
     monkeypatch.setenv("DABENCH_CACHE", "cache")
     write_grid(grid("source-only", "adda", "shot", steps=100))

@@ -63,6 +63,10 @@ class TransferTask(Task):
     def source(self) -> Domain | None:
         return None if self._source is None else self._untested(self._source)
 
+    @property
+    def most_labels(self) -> int:
+        return int(np.bincount(self.target.labels[self._distinct], minlength=len(self.classes)).min()) // 2
+
     def few(self, seed: int, labels: int) -> Few:
         """With `labels` rows a class in each. A larger number's rows include a smaller one's."""
         rows = generator(seed, "labelled rows").permutation(self._distinct)

@@ -21,6 +21,7 @@ from dabench.tracks.transfer.task import Few, TransferTask
 from dabench.training.recipe import neural_recipe
 
 Evaluation = Literal["linear", "knn", "fine-tuning"]
+USUAL_LABELS = (2, 10, 50)
 PROBES = {"linear": linear_probes, "knn": neighbour_votes}
 # Fractions of the recipe's learning rate. Every method, and the baseline, chooses one on validation.
 FINE_TUNING_RATES = (1.0, 0.2)
@@ -33,28 +34,30 @@ class TransferTrack(Track[TransferTask]):
     samples = "dabench.tracks.transfer.samples:samples"
     selection = VALIDATION
 
-    labels: int | list[int] = Param([2, 10, 50])
-    """The numbers of labelled target rows a class."""
+    labels: int | list[int] | None = Param(None)
+    """The numbers of labelled target rows a class. By default, those of the usual ones that the task allows."""
     evaluations: Evaluation | list[Evaluation] = Param(["linear", "knn", "fine-tuning"])
     fine_tuning_steps: int = Param(150, ge=1, le=1_000_000)
 
     def __init__(self, **given: Any) -> None:
         super().__init__(**given)
-        self._counts, self._evaluations = (
-            sorted(set(np.ravel(self.labels).tolist())),
-            np.ravel(self.evaluations).tolist(),
-        )
-        if not (self._counts and self._evaluations and self._counts[0] >= 1):
+        self._evaluations = list(dict.fromkeys(np.ravel(self.evaluations).tolist()))
+        if not self._evaluations or (self.labels is not None and min(np.ravel(self.labels), default=0) < 1):
             raise InputError("`labels` must be numbers from 1, and `evaluations` must not be empty")
 
+    def _counts(self, task: TransferTask) -> list[int]:
+        if self.labels is None:
+            return [count for count in USUAL_LABELS if count <= task.most_labels] or [1]
+        return sorted(set(np.ravel(self.labels).tolist()))
+
     def check(self, task: TransferTask, seeds: Iterable[int]) -> None:
-        task.few(min(seeds), self._counts[-1])
+        task.few(min(seeds), self._counts(task)[-1])
 
     def metrics(self, task: TransferTask) -> dict[str, bool | None]:
         return dict.fromkeys([*self.combinations(task), *self.combinations(task)["accuracy"].of], True)
 
     def combinations(self, task: TransferTask) -> dict[str, Combination]:
-        own = {f"accuracy:{way}": tuple(f"accuracy:{way}@{n}" for n in self._counts) for way in self._evaluations}
+        own = {f"accuracy:{way}": tuple(f"accuracy:{way}@{n}" for n in self._counts(task)) for way in self._evaluations}
         return {"accuracy": Combination(sum(own.values(), ()))} | {name: Combination(of) for name, of in own.items()}
 
     def columns(self, task: TransferTask) -> dict[str, str]:
@@ -77,9 +80,9 @@ class TransferTrack(Track[TransferTask]):
         self, task: TransferTask, method: Representation, context: Context
     ) -> Iterator[tuple[str, tuple[np.ndarray, float]]]:
         probes = [way for way in self._evaluations if way in PROBES and method.can_be_frozen]
-        most = task.few(context.seed, self._counts[-1])
+        most = task.few(context.seed, self._counts(task)[-1])
         test, *frozen = (_features(method, each) for each in (task.test, *most))
-        for count in self._counts:
+        for count in self._counts(task):
             first = np.arange(count * len(task.classes))
             for way in probes:
                 few = Few(*(each.take(first) for each in frozen))
