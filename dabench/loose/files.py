@@ -47,8 +47,10 @@ def importable(files: Mapping[str, Path]) -> Iterator[None]:
     finally:
         sys.meta_path.remove(finder)
         sys.path[:] = [folder for folder in sys.path if folder not in folders]
-        for name in used if folders else files:  # the next grid's folder may have other modules of these names
-            sys.modules.pop(name, None)
+        # The next grid's folder may have other modules of these names.
+        packages = {name.partition(".")[0] for name in (used if folders else files)}
+        for name in [name for name in sys.modules if name.partition(".")[0] in packages]:
+            del sys.modules[name]
 
 
 def copies(files: Mapping[str, Path]) -> dict[str, dict[str, bytes]]:

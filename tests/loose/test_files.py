@@ -71,6 +71,16 @@ def test_editing_the_file_or_its_neighbour_reruns_its_runs_alone(edited):
     assert len(record_times("out")) == len(before) + 3
 
 
+def test_one_folders_package_does_not_linger_for_the_next(in_process):
+    write("first/mine.py", "from tools.numbers import ONE\n" + MINE)
+    write("first/tools/__init__.py", "")
+    write("first/tools/numbers.py", "ONE = 1\n")
+    write("second/mine.py", "from tools import TWO\n" + MINE)
+    write("second/tools.py", "TWO = 2\n")
+    for folder in ("first", "second"):
+        assert gain(dabench.run(lab_grid("source-only", "move-back"), plugins=f"{folder}/mine.py")) > 0.2
+
+
 def test_a_file_may_be_named_like_a_library():
     assert gain(dabench.run(lab_grid("source-only", "move-back"), plugins=write("study/numpy.py"))) > 0.2
 
