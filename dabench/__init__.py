@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.5.0"
+__version__ = "0.6.0"
 
 # Each name loads on first use, so that registering a plugin does not import torch.
 PUBLIC_MODULES = {

@@ -1,5 +1,6 @@
 """Batches indexed whole on the device, in an order that depends on the seed alone."""
 
+import math
 from functools import lru_cache
 from typing import Any
 
@@ -12,6 +13,9 @@ from dabench.data.domain import Domain
 from dabench.data.images import ImageFiles
 from dabench.ranks import team
 from dabench.training.recipe import neural_recipe
+
+# Image files that take less than this are decoded once, and not in every pass.
+MAX_HELD_BYTES = 200_000_000
 
 
 class Streamed:
@@ -33,9 +37,10 @@ class Streamed:
 class Batches:
     """Full batches from shuffled passes over the rows. With fewer rows than one batch, rows repeat."""
 
-    def __init__(self, domain: Domain, role: str, context: Context) -> None:
-        self.recipe = neural_recipe(context)
-        self.x: Any = (Streamed if isinstance(domain.x, ImageFiles) else on_device)(domain.x, context.device)
+    def __init__(self, domain: Domain, role: str, context: Context, *, augments: bool = True) -> None:
+        self.recipe, self._augments = neural_recipe(context), augments
+        is_streamed = isinstance(domain.x, ImageFiles) and math.prod(domain.x.shape) > MAX_HELD_BYTES
+        self.x: Any = (Streamed if is_streamed else on_device)(domain.x, context.device)
         self.y = None if domain.y is None else on_device(domain.y, context.device)
         self._generators = torch.Generator(context.device), torch.Generator(context.device)
         self._seed = context.seed_for(f"{role} augmentation")
@@ -89,7 +94,7 @@ class Batches:
         return self.x.index_select(0, rows)
 
     def augmented(self, x: Tensor) -> Tensor:
-        return self.recipe.augment(x, self.generator)
+        return self.recipe.augment(x, self.generator) if self._augments else x
 
     def labels(self, rows: Tensor) -> Tensor:
         if self.y is None:

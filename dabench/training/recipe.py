@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
@@ -22,6 +23,17 @@ if TYPE_CHECKING:
 
 Predictor = Callable[[np.ndarray], np.ndarray]
 ONE_DEVICE = "a single device (it cannot do DDP)"
+
+
+@dataclass(frozen=True)
+class TrainedNetwork:
+    """A `Predictor` that also has features."""
+
+    predict: Predictor
+    features: Predictor
+
+    def __call__(self, x: np.ndarray) -> np.ndarray:
+        return self.predict(x)
 
 
 class Recipe(Configurable, ABC):
@@ -121,7 +133,8 @@ class NeuralRecipe(Recipe):
     def fit(self, data: Domain, classes: int | None, weights: np.ndarray | None, context: Context) -> Predictor:
         from dabench.training.supervised import train_network
 
-        return train_network(data, classes, weights, context).predict
+        network = train_network(data, classes, weights, context)
+        return TrainedNetwork(network.predict, network.features)
 
     def fit_features(self, data: Domain, classes: int | None, context: Context) -> Predictor:
         from dabench.training.supervised import train_network

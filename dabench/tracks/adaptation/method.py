@@ -10,6 +10,7 @@ import numpy as np
 from dabench.context import Context
 from dabench.data.domain import Domain, pool
 from dabench.params import Configurable
+from dabench.training.recipe import TrainedNetwork
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +64,10 @@ class Adapter(Configurable, ABC):
         """The same for source rows, for methods that treat the domains differently."""
         return self.predict(x)
 
+    def learnt_features(self, source: np.ndarray, target: np.ndarray) -> tuple[np.ndarray, np.ndarray] | None:
+        """Of some rows of each domain, if it has any. A published board draws them."""
+        return None
+
 
 class RecipeAdapter(Adapter):
     """A method that only chooses the rows and weights that the recipe's own model learns from."""
@@ -92,3 +97,7 @@ class SourceWeighter(RecipeAdapter):
             return problem.labelled, None
         extra = np.ones(len(problem.labelled) - len(problem.source))
         return problem.labelled, np.concatenate([self.source_row_weights, extra])
+
+    def learnt_features(self, source: np.ndarray, target: np.ndarray) -> tuple[np.ndarray, np.ndarray] | None:
+        model = getattr(self, "model", None)
+        return (model.features(source), model.features(target)) if isinstance(model, TrainedNetwork) else None

@@ -143,3 +143,6 @@ class StagedAdapter(Adapter, NeuralModule):
         if self.test_statistics != "target":
             return self.predict(x)
         return np.mean([network.predict(x) for network in self._for_source], axis=0)
+
+    def learnt_features(self, source: np.ndarray, target: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return self._for_source[0].features(source), self._for_target[0].features(target)

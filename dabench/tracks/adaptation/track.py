@@ -12,6 +12,7 @@ from dabench.tracks.adaptation.collapse import has_collapsed
 from dabench.tracks.adaptation.criterion import Criterion, Evidence
 from dabench.tracks.adaptation.distance import distances
 from dabench.tracks.adaptation.method import Adapter
+from dabench.tracks.adaptation.pictures import pictures
 from dabench.tracks.adaptation.splitting import Splits
 from dabench.tracks.adaptation.task import AdaptationTask
 from dabench.tracks.adaptation.view import View
@@ -80,12 +81,6 @@ class AdaptationTrack(Track[AdaptationTask]):
             arrays[f"{name}_predictions"] = checked_predictions(predict, view(domain).x, problem.classes)
             arrays[f"{name}_labels"] = domain.labels
         arrays["target_predictions"] = checked_predictions(method.predict, kept_target.x, problem.classes)
-        if method.sheet is not None:
-            if method.sheet.dtype != np.uint8 or method.sheet.shape[2:] != (3,) or not method.sheet.size:
-                raise ValueError(
-                    f"sheet must be height x width x 3 bytes, not {method.sheet.dtype} {method.sheet.shape}"
-                )
-            arrays["sheet"] = method.sheet
 
         def score(metric: str, split: str) -> float:
             return METRICS[metric].score(arrays[f"{split}_labels"], arrays[f"{split}_predictions"])
@@ -93,6 +88,7 @@ class AdaptationTrack(Track[AdaptationTask]):
         scores = {metric: score(metric, "test") for metric in task.metrics}
         if method.source_row_weights is not None:
             scores |= _weight_scores(method.source_row_weights, splits, task.regression)
+        arrays.update(pictures(method, splits, view))
         sign = 1 if METRICS[task.metrics[0]].higher_is_better else -1
         oracle = {} if task.transductive else {"oracle": sign * score(task.metrics[0], "target_validation")}
         return Outcome(scores, oracle, arrays, method.board_warning)
