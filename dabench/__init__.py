@@ -33,6 +33,8 @@ PUBLIC_MODULES = {
     "dabench.metrics": ("Combination",),
     "dabench.names": ("match_name",),
     "dabench.params": ("Configurable", "Param", "titled"),
+    "dabench.published.publishing": ("publish",),
+    "dabench.published.verifying": ("VerifyError", "verify"),
     "dabench.standalone": ("OverlapWarning", "dataset", "importance_weights"),
     "dabench.tracks.adaptation.alignment": ("AlignmentAdapter", "RowMap"),
     "dabench.tracks.adaptation.criterion": ("Criterion", "Evidence"),
@@ -126,6 +128,9 @@ if TYPE_CHECKING:
     from dabench.params import Configurable as Configurable
     from dabench.params import Param as Param
     from dabench.params import titled as titled
+    from dabench.published.publishing import publish as publish
+    from dabench.published.verifying import VerifyError as VerifyError
+    from dabench.published.verifying import verify as verify
     from dabench.standalone import OverlapWarning as OverlapWarning
     from dabench.standalone import dataset as dataset
     from dabench.standalone import importance_weights as importance_weights

@@ -27,7 +27,7 @@ def debug_run(job: Job, quiet: bool = False) -> list[ScoreLine]:
     run, device = _likeliest_culprit(job.plan, job.store), job.engine.device
     if not quiet:
         print(f"Running {run}, with {run.method.params or 'no params'}", file=sys.stderr)
-    record = runner.attempt(run, runner.Assignment(devices=(device,)), lambda fraction: None, caches_stages=False)
+    record = runner.attempt(run, runner.Assignment(caches_stages=False, devices=(device,)), lambda fraction: None)
     return [ScoreLine(*score) for score in record.scores.items()]
 
 

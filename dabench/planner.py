@@ -147,6 +147,7 @@ class _Expansion:
             is_baseline=method.label == self.resolver.track.baseline,
             is_reference=bool(method.spec.privileged),
             note=method.spec.note,
+            paper=method.spec.paper,
             skipped=skipped,
             candidates=[part.params for part in method.candidates],
             runs=ids,

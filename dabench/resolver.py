@@ -37,6 +37,10 @@ class TaskEntry(NamedTuple):
     dataset: Dataset
     track: Track[Any]
 
+    @property
+    def name(self) -> str:
+        return self.track.task_name(self.dataset.task_name(self.spec.name))
+
 
 @dataclass(frozen=True)
 class ResolvedTask:
@@ -98,7 +102,9 @@ class Resolver:
                 with within(kind):
                     parts, further_needs = self._with_named_plugin(parts, kind)
                 needs += further_needs
-        return ResolvedMethod(replace(spec, needs=tuple(dict.fromkeys(needs))), label, parts)
+        named = dict.fromkeys((kind, each.name) for part in parts for kind, each in part.parts.items())
+        paper = "; ".join(filter(None, [spec.paper, *(self.spec(*each).paper for each in named)]))
+        return ResolvedMethod(replace(spec, needs=tuple(dict.fromkeys(needs)), paper=paper), label, parts)
 
     def _expand(self, kind: str, spec: Spec, params: Mapping[str, Any], search: bool) -> tuple[list[Part], list[str]]:
         """A plugin's candidates, and all that they need."""
@@ -144,8 +150,7 @@ class Resolver:
             return TaskEntry(spec, dataset.with_paths(lambda path: (folder / path.expanduser()).resolve()), track)
 
     def task(self, entry: TaskEntry, seeds: Sequence[int], measures_shift: bool) -> ResolvedTask:
-        spec, dataset, track = entry
-        name = track.task_name(dataset.task_name(spec.name))
+        (spec, dataset, track), name = entry, entry.name
         with within(f"task {name!r}"):
             task = dataset.build()
             if not isinstance(task, self.track.task_type):

@@ -55,6 +55,7 @@ class Row(Frozen):
     is_borrowed: bool = False
     """Its records only sum up the runs of a published board."""
     note: str
+    paper: str = ""
     skipped: str
     """Why the method does not apply here, if it does not."""
     candidates: list[dict[str, Any]]

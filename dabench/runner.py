@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from dabench import checkpoints, ranks, source
+from dabench.collector import without_collection
 from dabench.context import CHECKPOINT_SECONDS, Context
 from dabench.errors import DivergedError, InputError, explain
 from dabench.hardware import provenance
@@ -32,6 +33,7 @@ class Assignment:
     checkpoint_seconds: float = CHECKPOINT_SECONDS
     logger: str | None = None
     curves: Path = Path()
+    caches_stages: bool = True
     devices: tuple[str, ...] = ("cpu",)
     """One for each rank."""
     rank: int = 0
@@ -64,14 +66,16 @@ def execute(run: Run, assignment: Assignment, report: Callable[[float], None]) -
         )
 
 
-def attempt(run: Run, assignment: Assignment, report: Callable[[float], None], caches_stages: bool = True) -> Record:
+def attempt(run: Run, assignment: Assignment, report: Callable[[float], None]) -> Record:
     """The record of a run that succeeds."""
     track, task, context = set_up(run)
     context.device = assignment.devices[assignment.rank] if context.recipe.uses_gpu else "cpu"
     context.report, context.checkpoint_seconds = report, assignment.checkpoint_seconds
-    context.setting *= caches_stages
-    context.recipe.warm_up()
-    method_class = class_of(run.method)
+    for each in (context, *context.helpers.values()):
+        each.setting *= assignment.caches_stages
+    with without_collection():
+        context.recipe.warm_up()
+        method_class = class_of(run.method)
     with ExitStack() as stack:
         if assignment.logger and not assignment.rank and "network" in context.recipe.traits:
             from dabench.training.curves import logging_to

@@ -41,6 +41,10 @@ class Table:
     """Of the runs that are ranked, by method and seed."""
     columns: dict[str, str]
     """The further metrics that the short table shows, and their headers."""
+    higher_is_better: bool | None
+    """Of the leading metric."""
+    first_runs: dict[str, str]
+    """For each method, the id of its ranked run with the lowest seed."""
 
     @property
     def ranked(self) -> list[BoardLine]:
@@ -72,10 +76,17 @@ def build_board(manifest: Manifest, read: Callable[[Sequence[str]], Iterator[Res
         selections = [selection for of_row in by_row for selection in of_row]
         metrics = _shown_metrics(rows, records)
         leading, *others = (_metric_lines(selections, *metric) for metric in metrics.items())
-        criteria = {default.row.key.method: default.name for default, *_ in by_row}
-        choices = {default.row.key.method: _choices(default) for default, *_ in by_row}
-        sheets = [sheet for default, *_ in by_row for sheet in _sheets(default)]
-        table = Table(leading, [line for lines in others for line in lines], criteria, choices, sheets, rows[0].columns)
+        ranked = {default.row.key.method: default for default, *_ in by_row}
+        table = Table(
+            leading=leading,
+            others=[line for lines in others for line in lines],
+            criteria={method: each.name for method, each in ranked.items()},
+            choices={method: _choices(each) for method, each in ranked.items()},
+            sheets=[sheet for each in ranked.values() for sheet in _sheets(each)],
+            columns=rows[0].columns,
+            higher_is_better=next(iter(metrics.values())),
+            first_runs={method: each.chosen[min(each.chosen)].id for method, each in ranked.items() if each.chosen},
+        )
         board.tables.append(table)
         board.lines += table.leading + table.others
         for row, of_row in zip(rows, by_row, strict=True):
@@ -138,6 +149,7 @@ def _summarise(selection: Selection, metric: str) -> BoardLine:
         precision=row.precision,
         domains=canonical(row.domains) if row.domains else "",
         setting=row.setting,
+        paper=row.paper,
     )
     if records:
         scores = np.array([record.scores[metric] for record in records])

@@ -9,10 +9,15 @@ from scipy.special import stdtrit
 
 from dabench.metrics import Metric, hits, weighted_mean
 
+SIGNIFICANCE = 0.05
 REPLICATES = 2000
 POSITIONS = np.linspace(0, 1, REPLICATES)
 # The bootstrap holds this many numbers at a time.
 BLOCK_CELLS = 2_000_000
+
+
+def is_significant(p_value: float | None) -> bool:
+    return p_value is not None and p_value < SIGNIFICANCE
 
 
 def t_interval(values: np.ndarray) -> tuple[float, float] | None:

@@ -1,17 +1,15 @@
 """The board as people read it: one short table for each task and recipe. The terminal and the page both show it."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 
 from dabench.board.build import Board, Table
 from dabench.board.lines import BoardLine
-from dabench.board.plots import on_curves, plot_path
 from dabench.board.selection import FIXED, ORACLE
-from dabench.board.sheets import Sheet
+from dabench.board.statistics import SIGNIFICANCE, is_significant
 from dabench.metrics import family
 
-SIGNIFICANCE = 0.05
 PERCENTAGES = ("accuracy", "balanced_accuracy", "agreement", "relative_gain", "forgetting", "backward_transfer")
 COUNTS = ("parameters",)
 OVERVIEW_FROM = 4
@@ -26,6 +24,7 @@ class SummaryRow:
     cells: tuple[str, ...]
     tone: str
     """`best`, `worse`, `failed`, `unranked` or `plain`."""
+    line: BoardLine | None = None
 
 
 @dataclass(frozen=True)
@@ -36,8 +35,6 @@ class Summary:
     """The positions of the columns of numbers."""
     rows: list[SummaryRow]
     notes: list[str]
-    sheets: Sequence[Sheet] = ()
-    plot: str = ""
 
 
 def summarise(board: Board) -> list[Summary]:
@@ -48,7 +45,8 @@ def overview(board: Board) -> list[Summary]:
     """Where there are many tables: the methods that significantly help and hurt in each, the strongest first."""
     rows = []
     for table in board.tables:
-        clear = sorted(filter(_is_significant, table.ranked), key=lambda line: -abs(line.gain or 0))
+        clear = [line for line in table.ranked if is_significant(line.p_value)]
+        clear.sort(key=lambda line: -abs(line.gain or 0))
         sides = ([line.method for line in clear if sign * (line.gain or 0) > 0] for sign in (1, -1))
         rows.append(SummaryRow((_title(table), *(", ".join(names) for names in sides)), "plain"))
     return [Summary("Overview", ("task", "▲ helps", "▼ hurts"), (), rows, [])] if len(rows) >= OVERVIEW_FROM else []
@@ -68,11 +66,9 @@ def _summary(table: Table) -> Summary:
         _row(line, [_side_cell(means.get((line.method, line.selection, name)), name) for name in side])
         for line in lines
     ]
-    metric, plot = shown_metric(lines[0].metric), plot_path(lines[0]) if on_curves(table.others) else ""
+    metric = shown_metric(lines[0].metric)
     headers = ("#", "method", metric, "n", "gain", "p", *(table.columns[name] for name in side), "s/run", "verdict")
-    return Summary(
-        _title(table), headers, {0, *range(2, len(headers) - 1)}, rows, list(_notes(table)), table.sheets, plot
-    )
+    return Summary(_title(table), headers, {0, *range(2, len(headers) - 1)}, rows, list(_notes(table)))
 
 
 def _notes(table: Table) -> Iterator[str]:
@@ -109,6 +105,14 @@ def shown_number(value: float | None, metric: str, sign: str = "") -> str:
     return f"{100 * value:{sign or 'z'}.1f}" if metric in PERCENTAGES else f"{value:{sign}#.3g}"
 
 
+def shown_spread(line: BoardLine) -> str:
+    """The standard deviation, with the mean's decimals."""
+    decimals = shown_number(line.mean, line.metric).partition(".")[2]
+    if line.metric in PERCENTAGES or not decimals.isdigit():
+        return shown_number(line.std, line.metric)
+    return f"{line.std:.{len(decimals)}f}"
+
+
 def _side_cell(value: float | None, metric: str) -> str:
     if value is None:
         return ""
@@ -122,7 +126,7 @@ def _row(line: BoardLine, side: list[str]) -> SummaryRow:
     cells = (
         str(line.rank or ""),
         line.method,
-        shown_number(line.mean, line.metric) + (f" ± {shown_number(line.std, line.metric)}" if line.std else ""),
+        shown_number(line.mean, line.metric) + (f" ± {shown_spread(line)}" if line.std else ""),
         str(line.n),
         "" if line.role == "baseline" else shown_number(line.gain, line.metric, "+"),
         "" if line.p_value is None else f"{line.p_value:.3f}",
@@ -130,11 +134,7 @@ def _row(line: BoardLine, side: list[str]) -> SummaryRow:
         "" if line.seconds is None else f"{line.seconds:.1f}",
         verdict,
     )
-    return SummaryRow(cells, tone)
-
-
-def _is_significant(line: BoardLine) -> bool:
-    return line.p_value is not None and line.p_value < SIGNIFICANCE
+    return SummaryRow(cells, tone, line)
 
 
 def _verdict(line: BoardLine) -> tuple[str, str]:
@@ -142,7 +142,7 @@ def _verdict(line: BoardLine) -> tuple[str, str]:
         return line.status, "unranked" if line.status == "skipped" else "failed"
     if line.rank is None:
         return ORACLE if line.selection == ORACLE else "reference", "unranked"
-    significant = _is_significant(line)
+    significant = is_significant(line.p_value)
     if line.role == "baseline":
         words, tone = "baseline", "plain"
     elif not line.gain:

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from dabench import __version__
-from dabench.cli import authoring, cache, comparing, data, running
+from dabench.cli import authoring, cache, comparing, data, publishing, running
 from dabench.cli.options import Plugins
 from dabench.errors import InputError
 
@@ -49,7 +49,7 @@ def _options(
 ) -> None: ...
 
 
-for command in (running.run, comparing.compare, authoring.new, authoring.check):
+for command in (running.run, comparing.compare, authoring.new, authoring.check, publishing.publish, publishing.verify):
     app.command()(command)
 
 
@@ -59,13 +59,18 @@ def leaderboard(
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="[default: DIR itself, or results/merged for several]")
     ] = None,
+    markup: publishing.Format = None,
 ) -> None:
     """Rebuild a board from its records, or merge several."""
     from dabench.api import rebuild
+    from dabench.board.paper import FORMATS
     from dabench.cli.tables import show_board
 
     board, folder = rebuild(folders, out)
-    show_board(board, folder)
+    if markup:
+        print(FORMATS[markup].tables(board), end="")
+    else:
+        show_board(board, folder)
     raise typer.Exit(int(board.has_failures))
 
 

@@ -11,6 +11,7 @@ Plugins = Annotated[
     list[Path] | None, typer.Option("--plugin", metavar="FILE", help="A .py file of plugins. May be repeated.")
 ]
 Jobs = Annotated[int | None, typer.Option(metavar="N", help="Worker processes. [default: one a core]")]
+Devices = Annotated[str, typer.Option(metavar="WHICH", help="auto, cpu, cuda, mps, or GPU numbers such as 0,1.")]
 
 
 def option(metavar: str, explanation: str) -> Any:

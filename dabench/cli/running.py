@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dabench.cli.options import Jobs, Plugins, key_and_value, option
+from dabench.cli.options import Devices, Jobs, Plugins, key_and_value, option
 from dabench.errors import BoardDiffersError, InputError
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def run(
         bool, typer.Option("--debug", help="Do one run in this process, for a debugger: the one that failed, or yours.")
     ] = False,
     jobs: Jobs = None,
-    devices: Annotated[str, option("WHICH", "auto, cpu, cuda, mps, or GPU numbers such as 0,1.")] = "auto",
+    devices: Devices = "auto",
     runs_per_gpu: Annotated[int | None, option("N", "[default: up to 4]")] = None,
     timeout: Annotated[float | None, option("SECONDS", "Stop a run that takes longer.")] = None,
     checkpoint_every: Annotated[float | None, option("SECONDS", "[default: 30]")] = None,

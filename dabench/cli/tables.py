@@ -33,7 +33,7 @@ def show_board(board: Board, folder: Path) -> None:
     console.print(f"Wrote {folder / 'leaderboard.csv'}, runs.csv and index.html", soft_wrap=True)
     if any(table.sheets for table in board.tables):
         console.print(f"Generated images are in {folder / sheets.FOLDER}", soft_wrap=True)
-    if any(plots.on_curves(table.others) for table in board.tables):
+    if any(map(plots.on_curves, board.tables)):
         console.print(f"Plots of accuracy against labels are in {folder / plots.FOLDER}", soft_wrap=True)
     if failed := next((run for run in board.runs if run.status == "failed"), None):
         console.print(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from typing import Any
 
 from dabench import runner
@@ -31,6 +32,5 @@ class ForegroundEngine(LocalEngine):
         return [function(*arguments) for arguments in calls]
 
     def execute(self, runs: Sequence[Run], store: Store, on_progress: OnProgress) -> Iterator[Record]:
-        options = self.options
-        assignment = runner.Assignment(options.checkpoint_seconds, options.log, store.curves, devices=(self.device,))
+        assignment = replace(self.assignment(store), devices=(self.device,))
         return (runner.execute(run, assignment, lambda fraction: None) for run in runs)

@@ -90,8 +90,7 @@ class LocalEngine(Engine):
         by_ranks = defaultdict(list)
         for run in runs:
             by_ranks[run.setting.ranks].append(run)
-        options = self.options
-        assignment = Assignment(options.checkpoint_seconds, options.log, store.curves)
+        assignment = self.assignment(store)
         for ranks, alike in sorted(by_ranks.items(), reverse=True):
             crowded = []
             for record in self.work_off(RunQueue(alike), ranks, False, assignment, on_progress):
@@ -102,6 +101,9 @@ class LocalEngine(Engine):
             if crowded:
                 self.stop_workers()  # idle ones hold memory too
                 yield from self.work_off(RunQueue(crowded), ranks, True, assignment, on_progress)
+
+    def assignment(self, store: Store) -> Assignment:
+        return Assignment(self.options.checkpoint_seconds, self.options.log, store.curves, self.options.caches_stages)
 
     def work_off(
         self, queue: RunQueue, ranks: int, alone: bool, assignment: Assignment, on_progress: OnProgress

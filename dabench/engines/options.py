@@ -25,6 +25,7 @@ class EngineOptions:
     log: str | None = None
     address: str | None = None
     slurm: Mapping[str, Any] = field(default_factory=dict)
+    caches_stages: bool = True
 
     def __post_init__(self) -> None:
         self.devices = str(self.devices).strip().lower()

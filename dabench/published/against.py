@@ -32,7 +32,7 @@ def plan_against(
     own = plan([with_methods(file, added, registry, alone=True)], out, registry, engine, allows_bf16)
     tables = {row.key.table: row for row in own.manifest.rows}
     with within(file.label):
-        causes = {table: cause for table, row in tables.items() if (cause := _difference(row, first_lines.get(table)))}
+        causes = {table: cause for table, row in tables.items() if (cause := difference(row, first_lines.get(table)))}
     if causes and not rerun:
         named = list(dict.fromkeys(causes.values()))
         raise BoardDiffersError(
@@ -60,7 +60,7 @@ def plan_against(
     return Plan(Manifest(grids=grids, rows=rows), [run for run in planned.runs if run.id in wanted], {}, records)
 
 
-def _difference(ours: Row, theirs: BoardLine | None) -> str:
+def difference(ours: Row, theirs: BoardLine | None) -> str:
     """Why the runs of this table would not be like the board's, if they would not."""
     task = ours.key.task
     if theirs is None:

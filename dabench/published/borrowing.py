@@ -13,7 +13,9 @@ from dabench.runs import Part, Record, Run, Setting
 from dabench.store import Store
 
 
-def borrow(published: PublishedRow, beside: Row, setting: Setting, board: Store) -> tuple[Row, list[Record]]:
+def borrow(
+    published: PublishedRow, beside: Row, setting: Setting, board: Store | None = None
+) -> tuple[Row, list[Record]]:
     """`beside` is a row of the same table that was planned here."""
     line = published.lines[0]
     by_seed: dict[int, dict[str, list[RunLine]]] = defaultdict(lambda: defaultdict(list))
@@ -41,6 +43,7 @@ def borrow(published: PublishedRow, beside: Row, setting: Setting, board: Store)
         "is_reference": line.role == "reference",
         "is_borrowed": True,
         "note": line.note,
+        "paper": line.paper,
         "skipped": line.reason if line.status == "skipped" else "",
         "candidates": list(map(json.loads, candidates)),
         "runs": ids,
@@ -48,10 +51,10 @@ def borrow(published: PublishedRow, beside: Row, setting: Setting, board: Store)
     return beside.model_copy(update=row), records
 
 
-def _outcome(lines: list[RunLine], criteria: set[str], board: Store) -> dict[str, Any]:
+def _outcome(lines: list[RunLine], criteria: set[str], board: Store | None) -> dict[str, Any]:
     """Where the board comes with its records, their test predictions allow the paired bootstrap."""
     first = lines[0]
-    whole = board.record(first.run_id) if first.run_id.isalnum() else None
+    whole = board.record(first.run_id) if board and first.run_id.isalnum() else None
     return {
         "status": first.status,
         "reason": first.reason,

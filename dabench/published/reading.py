@@ -1,4 +1,4 @@
-"""A published board, read from its two CSV files."""
+"""A published board, read from its CSV files."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field, fields
@@ -8,12 +8,12 @@ from typing import TypeVar
 from pydantic import TypeAdapter, ValidationError
 
 from dabench.board.csvfile import unescaped
-from dabench.board.lines import BoardLine, RunLine
+from dabench.board.lines import AcrossLine, BoardLine, RunLine
 from dabench.errors import InputError, within
 from dabench.rows import RowKey
 from dabench.userdata.delimited import read_cells
 
-Line = TypeVar("Line", BoardLine, RunLine)
+Line = TypeVar("Line", BoardLine, RunLine, AcrossLine)
 
 
 @dataclass
