@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 
 from dabench.board.build import Board
 from dabench.board.output import write_board
@@ -39,7 +40,7 @@ class Job:
     engine: Engine
     shard: Shard | None = None
 
-    @property
+    @cached_property
     def runs(self) -> list[Run]:
         if self.shard is None:
             return self.plan.runs

@@ -2,6 +2,7 @@
 
 import math
 import re
+import runpy
 import shlex
 from pathlib import Path
 from shutil import copytree
@@ -41,6 +42,11 @@ def test_every_built_in_is_in_the_manual():
     manual = "".join(page.read_text("utf-8") for page in DOCS.glob("*.md"))
     names = [spec.name for kind in KINDS.keys() - {"catalogue", "template"} for spec in Registry().usable(kind)]
     assert [name for name in names if f"`{name}`" not in manual] == []
+
+
+def test_the_generated_pages_are_current():
+    pages = runpy.run_path(DOCS.parent / "tools/reference.py")["pages"]()
+    assert {name: (DOCS / name).read_text("utf-8") for name in pages} == pages, "run make reference"
 
 
 def test_the_staged_example_adapts():
@@ -124,6 +130,14 @@ def test_the_page_on_own_data_works_from_top_to_bottom(inline_cli, capsys):
     assert "helps" in Path("results/grid/index.html").read_text()
     exec(in_python, {})
     assert capsys.readouterr().out.split()[0] in ("bbse", "mlls")
+
+
+def test_the_page_on_publishing_works_from_top_to_bottom(inline_cli):
+    Path("grid.yaml").write_text(examples("publishing.md", "yaml")[0])
+    outputs = [inline_cli(*arguments).stdout for arguments in commands("publishing.md")]
+    assert all(any(sign in output for output in outputs) for sign in ("are the same", r"\toprule"))
+    exec(examples("publishing.md", "python")[0], example := {})
+    assert (example["reruns"].published == example["reruns"].rerun).all()
 
 
 def test_the_example_hooks_register_a_method(install):

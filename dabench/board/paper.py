@@ -82,7 +82,7 @@ class Markdown(Format):
 
 
 class Latex(Format):
-    """It needs the packages booktabs and adjustbox."""
+    """It needs the packages booktabs and graphicx."""
 
     plus_minus, up, down = r"$\pm$", r"$\uparrow$", r"$\downarrow$"
 
@@ -101,7 +101,7 @@ class Latex(Format):
         return rf"\textbf{{{marked_up}}}"
 
     def tables(self, board: Board) -> str:
-        return "% Needs \\usepackage{booktabs,adjustbox}\n" + super().tables(board)
+        return "% Needs \\usepackage{booktabs,graphicx}\n" + super().tables(board)
 
     def table(self, caption: str, header: list[str], ranked: Rows, references: Rows) -> str:
         parts = (
@@ -111,12 +111,11 @@ class Latex(Format):
             r"\begin{table}",
             r"\centering",
             rf"\caption{{{caption}}}",
-            r"\begin{adjustbox}{max width=\linewidth}",
+            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
             rf"\begin{{tabular}}{{{'l' * len(header)}}}",
             r"\toprule",
             "\\midrule\n".join(parts) + r"\bottomrule",
-            r"\end{tabular}",
-            r"\end{adjustbox}",
+            r"\end{tabular}}",
             r"\end{table}",
         ]
         return "\n".join(lines) + "\n"

@@ -40,6 +40,12 @@ class EngineOptions:
         if self.log == "tensorboard" and not (find_spec("tensorboardX") or find_spec("tensorboard")):
             raise InputError("the logger tensorboard is not installed. Run: pip install tensorboardX")
 
+    def check_devices_are_left_to(self, scheduler: str) -> None:
+        if self.devices not in ("auto", "cpu", "cuda"):
+            raise InputError(
+                f"{scheduler} chooses the GPUs, so devices must be auto, cpu or cuda, not {self.devices!r}"
+            )
+
     @property
     def checkpoint_seconds(self) -> float:
         return CHECKPOINT_SECONDS if self.checkpoint_every is None else self.checkpoint_every

@@ -37,8 +37,7 @@ class RayEngine(LocalEngine):
     shares_files = False
 
     def __init__(self, options: EngineOptions) -> None:
-        if options.devices not in ("auto", "cpu", "cuda"):
-            raise InputError(f"Ray chooses the GPUs, so devices must be auto, cpu or cuda, not {options.devices!r}")
+        options.check_devices_are_left_to("Ray")
         super().__init__(options)
         self._is_ours = False
 

@@ -36,8 +36,7 @@ class SlurmEngine(LocalEngine):
     """Plans and judges on this machine, whose hardware therefore decides the precision `auto`."""
 
     def __init__(self, options: EngineOptions) -> None:
-        if options.devices not in ("auto", "cpu", "cuda"):
-            raise InputError(f"SLURM chooses the GPUs, so devices must be auto, cpu or cuda, not {options.devices!r}")
+        options.check_devices_are_left_to("SLURM")
         super().__init__(replace(options, devices="cpu" if options.devices == "cpu" else "auto"))
         self._devices, self._settings = options.devices, _settings(options)
         self._is_local = self._settings.pop("cluster", "slurm") == "local"
@@ -48,8 +47,7 @@ class SlurmEngine(LocalEngine):
 
     @property
     def bf16_is_native(self) -> bool:
-        wants_gpus = any(name.startswith(("gres", "gpus")) for name in self._settings)
-        return super().bf16_is_native and (bool(self.accelerators) or not wants_gpus)
+        return super().bf16_is_native and (bool(self.accelerators) or not _asks_for_gpus(self._settings))
 
     def check_ranks(self, ranks: int) -> None:
         """A task does, since only it sees its GPUs."""
@@ -152,5 +150,8 @@ def _settings(options: EngineOptions) -> dict[str, Any]:
         if name in RESERVED or not name.replace("-", "").isalnum() or not str(value).isprintable():
             raise InputError(f"the SLURM option {name!r} is dabench's own to set, or is not one line of text")
     given = {name: _typed(value) for name, value in given.items()}
-    has_gpus = any(name.startswith(("gres", "gpus")) for name in given)
-    return DEFAULTS | ({"gpus-per-node": 1} if options.devices == "cuda" and not has_gpus else {}) | given
+    return DEFAULTS | ({"gpus-per-node": 1} if options.devices == "cuda" and not _asks_for_gpus(given) else {}) | given
+
+
+def _asks_for_gpus(settings: dict[str, Any]) -> bool:
+    return any(name.startswith(("gres", "gpus")) for name in settings)

@@ -19,7 +19,7 @@ from dabench.store import Store
 MAX_METHODS = 60
 MAX_NAME = 36
 SECONDS = np.outer(10.0 ** np.arange(-3, 7), (1, 3)).ravel()
-SHEETS_WITHHELD = "Its sheets are left out, because they show images from a local copy or from the author's own files."
+SHEETS_WITHHELD = "Its sheets are left out, because they show images from a local copy or the author's own data."
 
 
 def table_figures(table: Table, store: Store, shows_rows: bool) -> Iterator[Figure]:

@@ -51,6 +51,7 @@ class Resource(Frozen):
     name: str
     path: Annotated[str, Field(pattern=r"^\w[\w.-]*$")]  # it may come from someone else's folder
     hash: str
+    format: str
     encoding: str = "utf-8"
     table_schema: dict[str, Any] | None = Field(None, serialization_alias="schema")
 
@@ -72,6 +73,7 @@ def describe(title: str, description: str, files: Mapping[str, str], details: De
         Resource(
             name=name.removesuffix(".csv"),
             path=name,
+            format=name.rpartition(".")[2].replace("yaml", "txt"),  # or Frictionless takes it for metadata of its own
             hash=checksum(text.encode()),
             table_schema={"fields": columns(TABLES[name]), "primaryKey": PRIMARY_KEYS[name]}
             if name in TABLES
@@ -120,4 +122,5 @@ def read_package(folder: Path) -> Package:
 
 
 def boards_in(folder: Path) -> list[Path]:
-    return sorted(path.parent for path in folder.glob(f"*/{FILE}"))
+    """Other programs write data packages too."""
+    return sorted(path.parent for path in folder.glob(f"*/{FILE}") if b'"dabench":' in path.read_bytes())

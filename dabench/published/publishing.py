@@ -3,10 +3,9 @@
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from dabench.board.across import blocks
-from dabench.board.build import Board
+from dabench.board.build import Board, Table
 from dabench.board.csvfile import to_csv
 from dabench.board.lines import AcrossLine
 from dabench.board.output import board_of, csv_files
@@ -15,6 +14,7 @@ from dabench.board.paper import FORMATS
 from dabench.errors import InputError
 from dabench.files import check_ownership, write_atomically
 from dabench.published import facts, figures, package
+from dabench.published.local import as_seen_from, private_datasets
 from dabench.published.package import Details
 from dabench.store import Store
 from dabench.yamlfile import dump_documents
@@ -37,8 +37,8 @@ def publish(
 ) -> Path:
     """Write an output folder's board into `out/name`, and an index of all boards in `out`. Returns the board's folder.
 
-    The name is by default the output folder's. Figures that show rows of a local copy or of your own files are left
-    out, unless `all_images` is set.
+    The name is by default the output folder's. Figures that show rows of a local copy, of your files or of a plugin's
+    dataset are left out, unless `all_images` is set.
     """
     store, boards = Store(Path(folder).expanduser()), Path(out).expanduser()
     manifest = store.manifest()
@@ -54,10 +54,14 @@ def publish(
         raise InputError(f"{folder} has no run that succeeded")
 
     compared, details, description = blocks(board), facts.details(store, manifest), facts.description(board)
-    grids, reads_own_files = _for_publication(manifest.grids, store.folder, target)
+    private = private_datasets(manifest.grids, store.folder)
+
+    def shows_rows(table: Table) -> bool:
+        return all_images or not (table.leading[0].dataset in private or table.leading[0].data_origin)
+
     files = csv_files(board) | {
         "across-tasks.csv": to_csv(AcrossLine, [line for block in compared for line in block.lines]),
-        "grid.yaml": dump_documents(grids),
+        "grid.yaml": dump_documents(as_seen_from(target, manifest.grids, store.folder)),
         "leaderboard.md": "\n".join(_markdown(board, target.name, description, details)),
         "leaderboard.tex": FORMATS["latex"].tables(board),
     }
@@ -65,11 +69,7 @@ def publish(
         title=target.name,
         files=[*files, package.FILE],
         table_figures=[
-            list(
-                figures.table_figures(table, store, all_images or not (reads_own_files or table.leading[0].data_origin))
-            )
-            if place < MAX_TABLES_WITH_FIGURES
-            else []
+            list(figures.table_figures(table, store, shows_rows(table))) if place < MAX_TABLES_WITH_FIGURES else []
             for place, table in enumerate(board.tables)
         ],
         block_figures={
@@ -122,27 +122,3 @@ def _markdown(board: Board, name: str, description: str, details: Details) -> It
     yield f"# {markdown.text(name)}\n\n{markdown.text(description)}\n"
     yield "".join(f"- {fact}: {markdown.text('; '.join(values))}\n" for fact, values in _provenance(details).items())
     yield markdown.tables(board)
-
-
-def _for_publication(grids: list[dict[str, Any]], results: Path, target: Path) -> tuple[list[Any], bool]:
-    """The grids with their paths as seen from `target`, and whether any task has one.
-
-    Of a path outside the folder that holds the boards' folder, only the file's name stays.
-    """
-    results, target, found = results.resolve(), target.resolve(), []
-
-    def moved(value: Any) -> Any:
-        if isinstance(value, list):
-            return list(map(moved, value))
-        if isinstance(value, dict):
-            return {key: item if key == "dataset" else moved(item) for key, item in value.items()}
-        if not isinstance(value, str) or not (value.startswith("../") or (value and os.path.exists(results / value))):  # noqa: PTH110
-            return value
-        found.append(path := (results / value).resolve())
-        return (
-            Path(os.path.relpath(path, target)).as_posix() if path.is_relative_to(target.parent.parent) else path.name
-        )
-
-    grids = [grid | {"tasks": moved(grid["tasks"])} for grid in grids]
-    has_paths = bool(found)
-    return [grid | {key: moved(grid[key]) for key in grid.keys() & {"plugins"}} for grid in grids], has_paths

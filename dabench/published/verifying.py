@@ -4,12 +4,13 @@ import math
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields
+from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from dabench.board.across import blocks
 from dabench.board.build import Board, build_board
-from dabench.board.lines import AcrossLine, BoardLine
+from dabench.board.lines import AcrossLine, BoardLine, RunLine
 from dabench.errors import InputError, within
 from dabench.published import package
 from dabench.published.borrowing import borrow
@@ -67,7 +68,8 @@ def verify_board(
         with within("runs.csv"):
             board = _rebuilt(published, described)
         faults += _wrong_lines([line for row in published.values() for line in row.lines], board)
-        faults += _wrong_across(read_lines(folder / "across-tasks.csv", AcrossLine), board)
+        faults += _wrong_runs([run for row in published.values() for run in row.runs], board)
+        faults += _wrong_across(folder / "across-tasks.csv", board)
     except InputError as error:
         faults.append(str(error))
     if faults:
@@ -117,7 +119,18 @@ def _wrong_lines(published: Sequence[BoardLine], board: Board) -> Iterator[str]:
     yield from (f"leaderboard.csv lacks {name}" for name, line in rebuilt.items() if line.n)
 
 
-def _wrong_across(published: Sequence[AcrossLine], board: Board) -> Iterator[str]:
+def _wrong_runs(published: Sequence[RunLine], board: Board) -> Iterator[str]:
+    """Some of a run's metrics are means of its others."""
+    key = attrgetter(*package.PRIMARY_KEYS["runs.csv"])
+    rebuilt = {key(run): run for run in board.runs}
+    for run in published:
+        place = f"runs.csv, {run.metric} of {run.method!r} on {run.task!r} ({run.recipe}), seed {run.seed}"
+        yield from _differences(place, run, rebuilt.get(key(run), run), ["value"])
+
+
+def _wrong_across(path: Path, board: Board) -> Iterator[str]:
+    is_empty = path.is_file() and len(path.read_bytes().splitlines()) == 1  # as for a board of one task
+    published = [] if is_empty else read_lines(path, AcrossLine)
     rebuilt = {(line.block, line.method): line for block in blocks(board) for line in block.lines}
     if sorted(rebuilt) != sorted((line.block, line.method) for line in published):
         yield "across-tasks.csv has other blocks or methods than runs.csv gives"

@@ -1,5 +1,6 @@
 """The 2,533 photos of Office-Caltech10 (Gong et al. 2012), which have no archive with a lasting checksum."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from dabench import AdaptationTask, Domain, ImageFiles, InputError, Param, data_folder, unpacked
@@ -22,19 +23,21 @@ class OfficeCaltech(DomainPair):
     """The published protocol. Without it rows are held out as elsewhere, so params can be searched."""
 
     def build(self) -> AdaptationTask:
-        *sources, target = (photos(name, self.size or 224) for name in self.domain_names())
-        return AdaptationTask(sources, target, transductive=self.transductive, data_origin=origin())
+        (*sources, target), origin = photos(self.domain_names(), self.size or 224)
+        return AdaptationTask(sources, target, transductive=self.transductive, data_origin=origin)
 
 
-def photos(name: str, side: int) -> Domain:
-    files = [path for path in _files() if path.parts[-3].lower().startswith(name)]
+def photos(names: Iterable[str], side: int) -> tuple[list[Domain], str]:
+    """Those domains, and what results must say of their origin."""
+    files = _files()
+    return [_domain(name, files, side) for name in names], f"{FOLDER}: local copy, {len(files)} rows"
+
+
+def _domain(name: str, every_file: list[Path], side: int) -> Domain:
+    files = [path for path in every_file if path.parts[-3].lower().startswith(name)]
     if not files:
         raise InputError(f"{FOLDER} has no photos of {name}")
     return Domain(name, ImageFiles.of(files, side), [path.parent.name for path in files])  # type: ignore[arg-type]
-
-
-def origin() -> str:
-    return f"{FOLDER}: local copy, {len(_files())} rows"
 
 
 def _files() -> list[Path]:

@@ -9,6 +9,5 @@ methods: [naive, joint, ewc, lwf, replay, der]
 ---
 track: online
 recipe: linear
-seeds: 2  # nothing here is random, but the stream's stretches are resampled only from two seeds on
 tasks: [electricity, drifting-plane, {dataset: drifting-plane, drift: abrupt}]
 methods: [last-label, frozen, {name: incremental-sgd, search: true}, {name: sliding-window, search: true}]

@@ -52,3 +52,9 @@ tasks:
   - {dataset: digits, source: usps, target: mnist-colour}
   - {dataset: digits, source: svhn, target: mnist, target_labels: 30}
 methods: [source-only, adabn, adda, shot]
+---
+# These images need no download, so a published board shows their sheets.
+recipe: {name: plain, steps: 1000}
+seeds: 3
+tasks: [font-digits]
+methods: [source-only, cycada]

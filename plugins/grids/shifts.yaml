@@ -1,6 +1,6 @@
 # Needs no download. The model is linear, because weighting can only help a model that cannot fit everywhere at once.
 recipe: linear
-seeds: 5
+seeds: 10
 tasks:
   - {dataset: covariate-shift, problem: regression}
   - selection-bias
@@ -14,7 +14,7 @@ methods: [source-only, true-weights, target-only, gaussian, kde, nnw, kliep, kmm
   subspace-alignment, coral, tca, ot, linear-ot, co-training, {name: iwc, label: iwc-searched, search: true}]
 ---
 recipe: [linear, plain]
-seeds: 5
+seeds: 10
 tasks:
   - {dataset: concept-shift, target_labels: 20}
   - {dataset: model-shift, target_labels: 20}

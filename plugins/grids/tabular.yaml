@@ -18,7 +18,7 @@ methods: [source-only, kmm, iwc, mlls, subspace-alignment, coral, tca, ot, linea
   {name: ot, label: ot-class-regularised, params: {plan: class-regularised}}]
 ---
 recipe: linear
-seeds: 5
+seeds: 10
 tasks:
   - {dataset: amazon-reviews, source: books, target: kitchen}
   - {dataset: amazon-reviews, source: electronics, target: dvd}
@@ -33,7 +33,7 @@ methods: [source-only, target-only, gaussian, kde, nnw, kliep, kmm, ulsif, iwc, 
   subspace-alignment, coral, tca, ot, linear-ot, co-training]
 ---
 recipe: linear
-seeds: 5
+seeds: 10
 tasks:
   - {dataset: office-caltech-surf, source: amazon, target: webcam, target_labels: 30}
   - {dataset: wine-quality, source: white, target: red, target_labels: 30}

@@ -2,9 +2,9 @@ track: transfer
 tasks: [{dataset: digit-transfer, source: usps, target: mnist}]
 methods: [scratch, raw, random-network, pca, kernel-pca, ica, nmf, autoencoder, supervised, semi-supervised, simclr, supcon]
 ---
+# Without fine-tuning, which takes the pretrained backbones minutes a run on one core.
 track: transfer
-seeds: 2
-tasks: [{dataset: photo-transfer, source: amazon, target: caltech, labels: [2, 10], fine_tuning_steps: 20}]
+tasks: [{dataset: photo-transfer, source: amazon, target: caltech, labels: [2, 10], evaluations: [linear, knn]}]
 methods:
   - scratch
   - raw

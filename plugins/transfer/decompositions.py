@@ -8,7 +8,7 @@ import numpy as np
 from sklearn import decomposition
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import MinMaxScaler
+from sklearn.preprocessing import FunctionTransformer, MinMaxScaler
 
 from dabench import Context, Param, Pretraining, Representation, Scaler, row_blocks, sample_rows, thumbnails
 
@@ -67,4 +67,4 @@ class NMF(Decomposition):
 
     def make(self, components: int, x: np.ndarray, context: Context) -> Any:
         factors = decomposition.NMF(components, init="nndsvda", random_state=context.seed)
-        return make_pipeline(MinMaxScaler(clip=True), factors)
+        return make_pipeline(FunctionTransformer(np.float32), MinMaxScaler(clip=True), factors)

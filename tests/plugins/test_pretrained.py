@@ -40,7 +40,7 @@ def files(source, target, **options):
 @pytest.mark.parametrize("model", [RESNET, DINO])
 def test_features_are_timms_own(model, real_data):
     needs_weights(model)
-    timm, images = pretrained._timm(), photos("dslr", 224).take(np.arange(0, 157, 60))
+    timm, images = pretrained._timm(), photos(["dslr"], 224)[0][0].take(np.arange(0, 157, 60))
     peer = timm.create_model(
         model,
         pretrained=True,
@@ -98,7 +98,8 @@ def test_a_pretrained_backbone_holds_nothing_that_a_checkpoint_could_not(model):
     assert Survey([backbone], set()).changed_since(start) == {}
 
 
-def test_streamed_images_give_what_decoded_ones_do(folders):
+def test_streamed_images_give_what_decoded_ones_do(folders, monkeypatch):
+    monkeypatch.setattr("dabench.training.batches.MAX_HELD_BYTES", 0)
     streamed = dabench.dataset("files", source=["a", "c"], target="b", size=72).build()
     assert isinstance(streamed.target.x, ImageFiles)
     decoded = [Domain(each.name, np.asarray(each.x), each.y) for each in streamed.all_domains()]

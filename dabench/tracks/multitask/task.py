@@ -54,7 +54,6 @@ class MultitaskTask(Task):
         check_alike(self.all_domains())
         for subtask in self.subtasks:
             check_labelled([subtask.train, subtask.test], subtask.regression)
-        self.classes = [subtask.classes for subtask in self.subtasks]
         self._inputs = _first_equal([subtask.train.x for subtask in self.subtasks])
 
     @cached_property
@@ -86,7 +85,8 @@ class MultitaskTask(Task):
             kept[number] = rows[~np.isin(groups[number][rows], withheld)]
             self._check_left(number, len(kept[number]))
         lessons, validation = [], []
-        for subtask, classes, number in zip(self.subtasks, self.classes, self._inputs, strict=True):
+        for subtask, number in zip(self.subtasks, self._inputs, strict=True):
+            classes = subtask.classes
             data = encoded(subtask.train.take(kept[number]), classes)
             lessons.append(Lesson(data, None if classes is None else len(classes), number))
             validation.append(encoded(subtask.train.take(held[number]), classes))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from copy import deepcopy
-from dataclasses import replace
 
 import numpy as np
 from torch import Tensor, nn
@@ -34,7 +33,7 @@ class EncoderRepresentation(Representation):
         network = Network(data, classes, context, deepcopy(self.encoder.backbone))
         network.preprocess = self.encoder.preprocess
         start_training(network, "frozen" if self.is_trained else "joint")
-        return _trained(network, data, steps, lr, context)
+        return _trained(network, Batches(data, "few", context), steps, lr, context)
 
 
 class Pretrainer(EncoderRepresentation, NeuralModule):
@@ -55,7 +54,8 @@ class Pretrainer(EncoderRepresentation, NeuralModule):
 
     def fit(self, data: Pretraining, context: Context) -> None:
         self.data = data
-        self.encoder, self.batches = Encoder(self.rows(), context), Batches(self.rows(), "source", context)
+        rows = self.rows()
+        self.encoder, self.batches = Encoder(rows, context), Batches(rows, "source", context)
         self.build(context)
         self.optimise(Stage(self._updates, {self: 1.0}), context)
 
@@ -71,13 +71,10 @@ class _NoLayers(Backbone):
 def head_on(features: Domain, classes: int, steps: float, lr: float, context: Context) -> Predictor:
     """The recipe's augmentation is for inputs, and not for their features."""
     network = Network(features, classes, context, _NoLayers(features.x.shape[1:]))
-    (recipe := deepcopy(context.recipe)).augment = lambda x, generator: x  # type: ignore[attr-defined]
-    predict = _trained(network, features, steps, lr, own := replace(context, recipe=recipe))
-    context.steps, context.borrowed_seconds = own.steps, own.borrowed_seconds
-    return predict
+    return _trained(network, Batches(features, "few", context, augments=False), steps, lr, context)
 
 
-def _trained(network: Network, data: Domain, steps: float, lr: float, context: Context) -> Predictor:
+def _trained(network: Network, batches: Batches, steps: float, lr: float, context: Context) -> Predictor:
     nn.init.zeros_(network.head.weight)  # so that its first, random gradients do not wreck the features
-    Supervised(network, Batches(data, "few", context)).fit(context, steps, lr)
+    Supervised(network, batches).fit(context, steps, lr)
     return network.predict

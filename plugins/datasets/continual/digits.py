@@ -11,7 +11,7 @@ from ..digit_pair import joined_origins
 
 # As in Hsu et al. 2018, where an experience gets about as many steps.
 RECIPE = {"backbone": "mlp-400", "steps": 400, "batch_size": 128, "lr": 1e-3, "momentum": 0.9, "weight_decay": 0.0}
-RECIPE |= {"label_smoothing": 0.0, "precision": "fp32"}
+RECIPE |= {"label_smoothing": 0.0}
 
 
 class SplitDigits(Dataset):

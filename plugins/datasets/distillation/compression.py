@@ -2,14 +2,7 @@ from dabench import Dataset, DistillationTask, Param
 
 from ..digit_collections import Name, digit_collection
 
-STUDENT = {
-    "backbone": "mlp-256",
-    "steps": 6000,
-    "batch_size": 128,
-    "momentum": 0.9,
-    "weight_decay": 0.1,
-    "precision": "fp32",
-}
+STUDENT = {"backbone": "mlp-256", "steps": 6000, "batch_size": 128, "momentum": 0.9, "weight_decay": 0.1}
 SHIFTS_ONLY = {"degrees": 0, "scale": 0, "shear": 0}
 
 

@@ -6,7 +6,7 @@ from dabench import Dataset, Domain, FewShotTask, Param, titled
 from ..digit_collections import Name, digit_collection
 from ..digit_pair import joined_origins
 
-RECIPE = {"backbone": "conv3", "steps": 2500, "batch_size": 128, "precision": "fp32"}
+RECIPE = {"backbone": "conv3", "steps": 2500, "batch_size": 128}
 
 
 class Characters(NamedTuple):

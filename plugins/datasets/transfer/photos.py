@@ -1,7 +1,7 @@
 from dabench import Dataset, InputError, Param, TransferTask, split_off, titled
 
 from ..office_caltech import TEST_FRACTION, Name
-from ..office_caltech_photos import origin, photos
+from ..office_caltech_photos import photos
 
 RECIPE = {"steps": 600, "batch_size": 16, "lr": 5e-3, "momentum": 0.9, "weight_decay": 0.1}
 
@@ -18,6 +18,6 @@ class PhotoTransfer(Dataset):
     def build(self) -> TransferTask:
         if self.source == self.target:
             raise InputError("the source and the target must be different domains")
-        target, source = photos(self.target, self.size), photos(self.source, self.size) if self.source else None
+        (target, *source), origin = photos(filter(None, (self.target, self.source)), self.size)
         train, test = split_off(target, round(TEST_FRACTION * len(target)))
-        return TransferTask(train, test, source, recipe_defaults=RECIPE, data_origin=origin())
+        return TransferTask(train, test, next(iter(source), None), recipe_defaults=RECIPE, data_origin=origin)
