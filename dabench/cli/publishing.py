@@ -60,7 +60,8 @@ def verify(
     from dabench.published.rerunning import TOLERANCE
     from dabench.published.verifying import VerifyError, verify_board
 
-    boards = [board for folder in map(Path.expanduser, folders) for board in boards_in(folder) or [folder]]
+    given = [folder.expanduser() for folder in folders if folder.name != "index.html"] or folders  # as from DIR/*
+    boards = [board for folder in given for board in boards_in(folder) or [folder]]
     for board in boards:
         read_package(board)  # so that a slip shows before any rerun
     has_failed, allowed = False, TOLERANCE if tolerance is None else tolerance

@@ -16,11 +16,11 @@ methods:
   - matching
   - anil
 ---
-# To stay within the time, only two of the gradient methods are trained again.
+# To stay within the time, only one of the gradient methods is trained again.
 track: fewshot
 tasks: [{dataset: omniglot, ways: 20, shots: 1}]
-methods: [maml, anil, pretrained-features, protonet, matching, relation]
+methods: [maml, pretrained-features, protonet, matching, relation]
 ---
 track: fewshot
 tasks: [{dataset: omniglot, ways: 20, shots: 5}]
-methods: [anil, pretrained-features, protonet, matching, relation]
+methods: [pretrained-features, protonet, matching, relation]

@@ -20,8 +20,6 @@ methods:
   - mtan
   - cross-stitch
   - single-task
-  - {name: hard-sharing, label: hard-sharing+pcgrad, params: {weighting: pcgrad}}
-  - {name: hard-sharing, label: hard-sharing+uncertainty, params: {weighting: uncertainty}}
   - hard-sharing
 ---
 track: multitask
