@@ -50,7 +50,7 @@ class Block:
 
     @cached_property
     def _scores(self) -> np.ndarray:
-        """Higher is better. They have the digits of the CSV file, so that it leads to the same ties."""
+        """Higher is better. They are rounded as in the CSV file, so that it leads to the same ties."""
         means = [[float(f"{line.mean:.10g}") if line.rank else np.nan for line in row] for row in self.cells]
         return np.array(means) * [[1 if table.higher_is_better else -1] for table in self.tables]
 
@@ -61,7 +61,7 @@ class Block:
         if len({row[0].metric for row in self.cells}) > 1:
             differences /= np.maximum(np.abs(first) + np.abs(second), np.finfo(float).tiny)
         by_failure = (np.isnan(second).astype(float) - np.isnan(first)) * np.finfo(float).max
-        # Ten digits of each mean cannot tell differences apart beyond the ninth.
+        # Rounded means cannot tell closer differences apart.
         return np.where(np.isnan(differences), by_failure, differences.round(9))
 
     def p_values(self, pairs: Sequence[tuple[int, int]]) -> list[float]:

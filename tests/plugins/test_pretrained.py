@@ -120,7 +120,7 @@ def test_a_folder_larger_than_memory_is_never_held(folders):
     with pytest.raises(InputError, match=r"400,000 images of 224 pixels would take 60\.2 GB"):
         evaluate(task, "source-only", recipe="linear")
     tracemalloc.reset_peak()
-    evaluate(task, "dann", steps=2, batch_size=2, backbone="identity", precision="fp32")
+    evaluate(task, "dann", steps=2, batch_size=2, backbone="mlp", precision="fp32")
     assert tracemalloc.get_traced_memory()[1] < 200e6
     tracemalloc.stop()
 

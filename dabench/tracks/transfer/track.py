@@ -81,12 +81,12 @@ class TransferTrack(Track[TransferTask]):
     ) -> Iterator[tuple[str, tuple[np.ndarray, float]]]:
         probes = [way for way in self._evaluations if way in PROBES and method.can_be_frozen]
         most = task.few(context.seed, self._counts(task)[-1])
-        frozen = [_features(method, each) for each in (*most, task.test)] if probes else []
+        test, *frozen = (_features(method, each) for each in (task.test, *most))
         for count in self._counts(task):
             first = np.arange(count * len(task.classes))
             for way in probes:
-                few = Few(*(each.take(first) for each in frozen[:2]))
-                yield f"{way}@{count}", best_of(PROBES[way](few), few, frozen[2].x)
+                few = Few(*(each.take(first) for each in frozen))
+                yield f"{way}@{count}", best_of(PROBES[way](few), few, test.x)
             if others := [way for way in self._evaluations if way not in probes]:
                 few = Few(*(each.take(first) for each in most))
                 tuned = best_of(self._fine_tuned(method, few, len(task.classes), context), few, task.test.x)
