@@ -7,7 +7,6 @@ tasks:
   - {dataset: omniglot, target: usps}
 methods:
   - maml
-  - {name: maml, label: maml-first-order, params: {first_order: true}}
   - pretrained-features
   - relation
   - reptile
