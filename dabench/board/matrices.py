@@ -36,6 +36,12 @@ class Matrix:
                 lines[line.role != "baseline", line.role == "reference", line.method].append(line.rank or len(column))
         return [key[2] for key in sorted(lines, key=lambda key: (*key[:2], fmean(lines[key]), key[2]))]
 
+    def is_reference(self, method: str) -> bool:
+        return any(column[method].role == "reference" for column in self.columns if method in column)
+
+    def title_of(self, method: str) -> str:
+        return method + " (reference)" * self.is_reference(method)
+
     def split(self, most: int) -> Iterator["Matrix"]:
         """Into parts of about equally many tasks."""
         size = ceil(len(self.columns) / ceil(len(self.columns) / most))

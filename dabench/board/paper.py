@@ -36,9 +36,8 @@ class Format(ABC):
     def _table_of(self, matrix: Matrix) -> str:
         rows: dict[bool, Rows] = {False: [], True: []}
         for method in matrix.methods:
-            lines = [column.get(method) for column in matrix.columns]
-            is_reference = any(line.role == "reference" for line in lines if line)
-            rows[is_reference].append([self.text(method + " (reference)" * is_reference), *map(self._cell, lines)])
+            cells = [self._cell(column.get(method)) for column in matrix.columns]
+            rows[matrix.is_reference(method)].append([self.text(matrix.title_of(method)), *cells])
         return self.table(self._caption(matrix), list(map(self.text, ["Method", *matrix.tasks])), *rows.values())
 
     def _cell(self, line: BoardLine | None) -> str:
