@@ -24,9 +24,8 @@ SHEETS_WITHHELD = "Its sheets are left out, because they show images from a loca
 
 def table_figures(table: Table, store: Store, shows_rows: bool) -> Iterator[Figure]:
     """Unless `shows_rows`, none reproduces an input."""
-    lines = sorted((line for line in table.ranked if line.rank), key=lambda line: (line.rank, line.method))[
-        :MAX_METHODS
-    ]
+    ranked = (line for line in table.ranked if line.rank)
+    lines = sorted(ranked, key=lambda line: (line.rank, line.method))[:MAX_METHODS]
     if len(lines) > 1:
         yield _against_compute(lines)
     if curves := plots.on_curves(table):

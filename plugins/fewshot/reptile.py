@@ -27,7 +27,8 @@ class Reptile(GradientLearner):
         return weights, self.support_loss(weights, examples[:, 0])
 
     def episode_loss(self, x: Tensor) -> Tensor:
-        reached, losses = vmap(self.adapted, randomness="different")(x)
+        with torch.autocast(x.device.type, enabled=False):  # bf16 is no faster here, and makes training erratic
+            reached, losses = vmap(self.adapted, randomness="different")(x)
         start = self.initial_weights()
         return with_gradients(
             losses.mean(), start.values(), (start[name] - reached[name].mean(dim=0) for name in start)

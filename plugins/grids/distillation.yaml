@@ -3,7 +3,7 @@ tasks: [digit-compression, paired-digits]
 methods: [teacher, student-only, fitnet, hinton, generalized, logit-matching, dkd]
 ---
 track: distillation
-seeds: 5
+seeds: 10
 tasks:
   - {dataset: low-resolution-digits, rows: 300}
   - {dataset: low-resolution-digits, rows: 500}

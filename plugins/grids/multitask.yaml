@@ -23,6 +23,7 @@ methods:
   - hard-sharing
 ---
 track: multitask
+seeds: 10
 tasks:
   - {dataset: related-tasks, relatedness: 0}
   - {dataset: related-tasks, relatedness: 0.5}
