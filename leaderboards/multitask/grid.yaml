@@ -59,7 +59,7 @@ methods:
 track: multitask
 recipe:
 - {name: plain}
-seeds: [0, 1, 2]
+seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
 tasks:
 - {dataset: related-tasks, relatedness: 0.0, rows: 600}
 - {dataset: related-tasks, relatedness: 0.5, rows: 600}

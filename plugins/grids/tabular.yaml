@@ -28,7 +28,8 @@ tasks:
   - {dataset: heart-disease, source: others, target: switzerland}
   - {dataset: wine-quality, source: red, target: white}
   - {dataset: wine-quality, source: white, target: red}
-  - {dataset: label-shift, base: {dataset: amazon-reviews, source: [books, dvd], target: kitchen}, alpha: 0.5}
+  # The first draw that leaves the rarer class 10% to 30% of the target. Draw 0 leaves it none.
+  - {dataset: label-shift, base: {dataset: amazon-reviews, source: [books, dvd], target: kitchen}, alpha: 0.5, draw: 4}
 methods: [source-only, target-only, gaussian, kde, nnw, kliep, kmm, ulsif, iwc, joint-iwc, bbse, mlls,
   subspace-alignment, coral, tca, ot, linear-ot, co-training]
 ---
