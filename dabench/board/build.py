@@ -51,6 +51,11 @@ class Table:
         """One leading line for each method."""
         return [line for line in self.leading if line.selection == self.criteria[line.method]]
 
+    @property
+    def first_sheets(self) -> list[Sheet]:
+        """Those that a page shows."""
+        return [sheet for sheet in self.sheets if sheet.run_id == self.first_runs[sheet.row.method]]
+
 
 @dataclass
 class Board:

@@ -50,5 +50,4 @@ def _written_figures(store: Store, table: Table) -> Iterator[Figure]:
         yield Figure(plots.CAPTION, plots.plot_path(lines[0]), is_wide=True)
     for sheet in table.sheets:
         write_sheet(store, sheet)
-        if sheet.run_id == table.first_runs[sheet.row.method]:
-            yield Figure(sheet.caption, sheet.path)
+    yield from (Figure(sheet.caption, sheet.path) for sheet in table.first_sheets)

@@ -20,31 +20,23 @@ Format = Annotated[
 ]
 
 
-def print_tables(markup: Markup, folder: Path) -> None:
-    from dabench.board.output import board_of
-    from dabench.board.paper import FORMATS
-    from dabench.store import Store
-
-    store = Store(folder.expanduser())
-    print(FORMATS[markup].tables(board_of(store, store.manifest())), end="")
-
-
 def publish(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="An output folder of `dabench run`.")],
     out: Annotated[Path, option("DIR", "The folder of all published boards.")] = Path("leaderboards"),
     name: Annotated[str | None, option("TEXT", "The board's name. [default: that of DIR]")] = None,
     all_images: Annotated[
-        bool, typer.Option("--all-images", help="Also show images from local copies and from your own files.")
+        bool, typer.Option("--all-images", help="Also show images from local copies, your files and plugins.")
     ] = False,
     markup: Format = None,
 ) -> None:
     """Write a board that anyone can read and check: CSV files, tables and a page."""
-    from dabench.published import publishing
+    from dabench.board.paper import FORMATS
+    from dabench.published.publishing import PAGE, publish_board
 
-    board = publishing.publish(folder, out, name=name, all_images=all_images)
+    target, board = publish_board(folder, out, name, all_images)
     if markup:
-        print_tables(markup, folder)
-    print(f"Wrote {board} and {out / publishing.PAGE}", file=sys.stderr if markup else sys.stdout)
+        print(FORMATS[markup].tables(board), end="")
+    print(f"Wrote {target} and {out / PAGE}", file=sys.stderr if markup else sys.stdout)
 
 
 def verify(

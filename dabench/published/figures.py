@@ -38,7 +38,7 @@ def table_figures(table: Table, store: Store, shows_rows: bool) -> Iterator[Figu
     before, after = ([line.method for line in mapped if line.role == role][:1] for role in ("baseline", "method"))
     if before and after:
         yield _features({method: records[method].array("feature_map") for method in before + after})
-    sheets = [sheet for sheet in table.sheets if sheet.run_id == table.first_runs[sheet.row.method]]
+    sheets = table.first_sheets
     if sheets and not shows_rows:
         yield Figure(SHEETS_WITHHELD)
     for sheet in sheets if shows_rows else ():

@@ -40,7 +40,11 @@ def publish(
     The name is by default the output folder's. Figures that show rows of a local copy, of your files or of a plugin's
     dataset are left out, unless `all_images` is set.
     """
-    store, boards = Store(Path(folder).expanduser()), Path(out).expanduser()
+    return publish_board(Path(folder), Path(out), name, all_images)[0]
+
+
+def publish_board(folder: Path, out: Path, name: str | None, all_images: bool) -> tuple[Path, Board]:
+    store, boards = Store(folder.expanduser()), out.expanduser()
     manifest = store.manifest()
     target = boards / _checked(store.folder.resolve().name if name is None else name)
     _check_ownership(boards, target)
@@ -86,7 +90,7 @@ def publish(
     for file, text in files.items():
         write_atomically(target / file, text)
     write_atomically(boards / PAGE, index_page(boards))
-    return target
+    return target, board
 
 
 def index_page(boards: Path) -> str:

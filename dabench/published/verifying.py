@@ -135,11 +135,9 @@ def _wrong_across(path: Path, board: Board) -> Iterator[str]:
     if sorted(rebuilt) != sorted((line.block, line.method) for line in published):
         yield "across-tasks.csv has other blocks or methods than runs.csv gives"
         return
+    columns = [each.name for each in fields(AcrossLine)]
     for line in published:
-        place, columns = (
-            f"across-tasks.csv, {line.method!r} in block {line.block}",
-            [each.name for each in fields(line)],
-        )
+        place = f"across-tasks.csv, {line.method!r} in block {line.block}"
         yield from _differences(place, line, rebuilt[line.block, line.method], columns)
 
 
